@@ -1,0 +1,1 @@
+"""The learning algorithms, as scikit-learn estimators. Only worker processes import them."""

@@ -1,0 +1,5 @@
+"""Neural networks."""
+
+from engine.models.catalog.entry import Entry
+
+ENTRIES: tuple[Entry, ...] = ()

@@ -1,0 +1,1 @@
+"""Fitted models as plain arrays: what is stored, predicted from and explained."""

@@ -1,0 +1,1 @@
+"""From a rate model to a breakthrough date."""

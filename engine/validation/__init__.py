@@ -1,0 +1,1 @@
+"""Splits, metrics, ranking, tuning and intervals."""
