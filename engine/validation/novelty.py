@@ -1,0 +1,135 @@
+"""Tells when a row lies outside what a model has learnt from, and which samples are most like it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from engine import wording
+from engine.arrays import Indices, Mask, Matrix, Vector, spread_rows
+from engine.data.table import Column, Kind
+from engine.samples import Samples, matrix
+
+_MOST_REFERENCE_ROWS = 2000
+_ROWS_AT_ONCE = 256
+_FEWEST_ROWS = 10  # fewer say nothing about which combinations occur
+_ROUNDING = 1e-9  # of a value's size: a unit conversion may move a limit by its last digits
+# A combination is unseen when it is this many times farther from every sample than the loneliest
+# hundredth of the samples are from each other.
+_MARGIN = 1.25
+
+
+class Novelty:
+    """What the samples cover. Distances are in standard deviations; another category counts as two."""
+
+    def __init__(self, samples: Samples) -> None:
+        self._inputs, self._x = samples.inputs, samples.x
+        self._seen = [np.unique(c.values[~np.isnan(c.values)]) for c in samples.inputs]
+        self._nominal = np.array([c.has_levels and not c.ordered for c in samples.inputs])
+        known = np.ma.masked_invalid(self._x)
+        self._centre = known.mean(axis=0).filled(0.0)
+        spread = known.std(axis=0).filled(0.0)
+        self._scale = np.where(spread > 0, spread, np.inf)
+
+    def reasons(self, columns: Sequence[Column]) -> list[str]:
+        """One per row, empty where it is inside what was seen. `columns` match the samples' inputs."""
+        found: dict[int, list[str]] = {}
+        for index, column in enumerate(columns):
+            for row, reason in self._faults(index, column):
+                found.setdefault(row, []).append(reason)
+        x = matrix(columns)
+        reasons = [""] * len(x)
+        for row, parts in found.items():
+            reasons[row] = "; ".join(parts)
+        inside = np.setdiff1d(np.arange(len(x)), list(found))
+        for row, reason in self._combinations(x[inside]):
+            reasons[inside[row]] = reason
+        return reasons
+
+    def similar(self, x_row: Vector, count: int) -> Indices:
+        """The nearest samples, nearest first, judged by the inputs that the row has."""
+        row = np.ravel(x_row)
+        gaps = self._gaps(self._x, row)[:, ~np.isnan(row)]
+        return np.argsort(gaps.sum(axis=1), kind="stable")[:count]
+
+    def _faults(self, index: int, column: Column) -> list[tuple[int, str]]:
+        own, seen, values = self._inputs[index], self._seen[index], column.values
+        blank = np.isnan(values)
+        faults = [(row, f"{own.name} is blank") for row in np.flatnonzero(blank).tolist()]
+        if own.has_levels or not len(seen):
+            rows = np.flatnonzero(~blank & ~np.isin(values, seen)).tolist()
+            return faults + [(row, f'{own.name} "{column.text(values[row])}" was not seen') for row in rows]
+
+        def text(value: float) -> str:
+            return own.text(value) if own.kind is Kind.DATE else f"{value:.7g} {own.unit}".strip()
+
+        slack = _ROUNDING * np.abs(seen).max()
+        for outside, words in (
+            (values < seen[0] - slack, f"below the lowest seen ({text(seen[0])})"),
+            (values > seen[-1] + slack, f"above the highest seen ({text(seen[-1])})"),
+        ):
+            pairs = zip(np.flatnonzero(outside).tolist(), values[outside].tolist(), strict=True)
+            faults += [(row, f"{own.name} {text(value)} is {words}") for row, value in pairs]
+        return faults
+
+    def _combinations(self, x: Matrix) -> list[tuple[int, str]]:
+        if len(self._inputs) < 2 or len(self._reference) < _FEWEST_ROWS or not len(x):
+            return []
+        nearest, distance = self._nearest(x, self._reference)
+        rows = np.flatnonzero(distance > self._reach)
+        rows = rows[~self._is_sample(x[rows])]
+        gaps = self._gaps(x[rows], self._reference[nearest[rows]])
+        pairs = np.sort(np.argsort(-gaps, axis=1, kind="stable")[:, :2]).tolist()
+        names = [column.name for column in self._inputs]
+        return [
+            (row, f"This combination of {wording.listing(names[i] for i in pair)} was not seen")
+            for row, pair in zip(rows.tolist(), pairs, strict=True)
+        ]
+
+    def _is_sample(self, x: Matrix) -> Mask:
+        """A long log is thinned for the search, but none of its own rows is new."""
+        known = {row.tobytes() for row in self._x} if len(x) else set()
+        return np.array([row.tobytes() in known for row in x], dtype=bool)
+
+    @cached_property
+    def _reference(self) -> Matrix:
+        return np.unique(self._x[spread_rows(len(self._x), _MOST_REFERENCE_ROWS)], axis=0)
+
+    @cached_property
+    def _reach(self) -> float:
+        _, apart = self._nearest(self._reference, self._reference, skip_own=True)
+        return _MARGIN * float(np.quantile(apart, 0.99))
+
+    def _nearest(self, x: Matrix, among: Matrix, skip_own: bool = False) -> tuple[Indices, Vector]:
+        points = self._coordinates(among)
+        sizes = (points**2).sum(axis=1)
+        nearest, distance = np.empty(len(x), np.int64), np.empty(len(x))
+        for start in range(0, len(x), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            batch = self._coordinates(x[rows])
+            squares = (-2 * batch) @ points.T
+            squares += sizes
+            if skip_own:
+                np.fill_diagonal(squares[:, start:], np.inf)
+            nearest[rows] = squares.argmin(axis=1)
+            distance[rows] = np.linalg.norm(batch - points[nearest[rows]], axis=1)
+        return nearest, distance
+
+    @cached_property
+    def _levels(self) -> dict[int, Vector]:
+        """The commonest levels of each category, so that a column of names stays narrow."""
+        counted = {
+            j: np.unique(self._x[:, j], return_counts=True) for j in np.flatnonzero(self._nominal).tolist()
+        }
+        return {j: levels[np.argsort(-counts, kind="stable")[:50]] for j, (levels, counts) in counted.items()}
+
+    def _coordinates(self, x: Matrix) -> Matrix:
+        numbers = np.nan_to_num((x - self._centre) / self._scale)[:, ~self._nominal]
+        return np.hstack(
+            [numbers, *(np.sqrt(2) * (x[:, [j]] == levels) for j, levels in self._levels.items())]
+        )
+
+    def _gaps(self, a: Matrix, b: Matrix) -> Matrix:
+        """Squared differences, input by input. A blank is one standard deviation from anything."""
+        gaps = np.minimum(np.abs(a - b) / self._scale, 1e6) ** 2
+        return np.nan_to_num(np.where(self._nominal, 4.0 * (a != b), gaps), nan=1.0)
