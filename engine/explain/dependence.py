@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Matrix, Vector, spread_rows
+from engine.arrays import Mask, Matrix, Vector, spread_rows
 from engine.data.table import Column
 from engine.models import catalog
 from engine.predictors.base import Axis, Predictor
@@ -13,6 +13,8 @@ from engine.samples import Samples
 
 ONE_WAY_POINTS = 50
 TWO_WAY_POINTS = 30
+_NEAR = 0.1  # as a share of each axis; the default of "too.far" in R's mgcv
+_MOST_SUPPORT_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,3 +45,21 @@ def dependence(key: str, predictor: Predictor, samples: Samples, inputs: Sequenc
     x = samples.x[spread_rows(len(samples), catalog.entry(key).explain_rows)]
     axes = [Axis(np.array([i]), values[:, None]) for i, values in zip(inputs, grids, strict=True)]
     return Dependence(key, tuple(inputs), grids, predictor.dependence(x, axes), len(x))
+
+
+def deciles(column: Column) -> Vector:
+    known = column.values[~np.isnan(column.values)]
+    return np.quantile(known, np.arange(1, 10) / 10) if len(known) and not column.has_levels else np.empty(0)
+
+
+def supported(found: Dependence, samples: Samples) -> Mask:
+    """The points of a two-way grid that have a sample nearby. Elsewhere the model is guessing."""
+    rows = spread_rows(len(samples), _MOST_SUPPORT_ROWS)
+    squares = []
+    for index, points in zip(found.inputs, found.grids, strict=True):
+        column = samples.inputs[index]
+        gap = np.abs(points[:, None] - column.values[rows])
+        # A category's level counts only for itself.
+        reach = 0.5 if column.has_levels else _NEAR * np.ptp(points) or 1.0
+        squares.append((gap / reach) ** 2)
+    return np.array([(first + squares[1] <= 1).any(axis=1) for first in squares[0]])

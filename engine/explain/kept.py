@@ -1,10 +1,70 @@
 """The explanations that have been computed for a study, and are saved with it."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from engine.arrays import Matrix
+from engine.explain.curves import Curves
 from engine.explain.dependence import Dependence
+from engine.explain.drop_one import DropOne
+from engine.explain.effects import LocalEffect
+from engine.explain.shapley import Contributions
+from engine.result import Result
+
+
+class Method(StrEnum):
+    """Each value names the field of `Explanations` that keeps its answers."""
+
+    DEPENDENCE = "dependence"
+    INDIVIDUAL = "individual"
+    LOCAL_EFFECT = "local_effects"
+    LEK = "lek_profiles"
+    SHAPLEY = "shapley"
+    DROP_ONE = "drop_one"
+
+
+@dataclass(frozen=True)
+class Question:
+    method: Method
+    model: str
+    inputs: tuple[int, ...] = ()  # places in the samples' inputs; none for a method that covers them all
 
 
 @dataclass(frozen=True, eq=False)
 class Explanations:
     dependence: tuple[Dependence, ...] = ()
+    individual: tuple[Curves, ...] = ()
+    local_effects: tuple[LocalEffect, ...] = ()
+    lek_profiles: tuple[Curves, ...] = ()
+    shapley: tuple[Contributions, ...] = ()
+    drop_one: tuple[DropOne, ...] = ()
+    importance: dict[str, Matrix] = field(default_factory=dict)  # of models that were trained without it
+
+    @cached_property
+    def answers(self) -> dict[Question, Any]:
+        return {
+            Question(method, answer.model, getattr(answer, "inputs", ())): answer
+            for method in Method
+            for answer in getattr(self, method)
+        }
+
+    def missing(self, questions: Iterable[Question]) -> list[Question]:
+        return [question for question in dict.fromkeys(questions) if question not in self.answers]
+
+    def with_answers(self, answers: dict[Question, Any]) -> Explanations:
+        merged = self.answers | answers
+        kept: dict[str, Any] = {m: tuple(a for q, a in merged.items() if q.method is m) for m in Method}
+        return replace(self, **kept)
+
+    def joined(self, other: Explanations) -> Explanations:
+        return replace(self.with_answers(other.answers), importance=self.importance | other.importance)
+
+    def importance_of(self, result: Result) -> dict[str, Matrix]:
+        """Inputs × shuffles for each model that has it, whether from its training or computed since."""
+        found = {m.key: self.importance.get(m.key, m.importance) for m in result.fitted}
+        return {key: rises for key, rises in found.items() if rises is not None}

@@ -1,0 +1,153 @@
+"""One plain sentence for each explanation, drawn from its numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine import wording
+from engine.arrays import Matrix, Vector
+from engine.data.table import Column, Kind, Role
+from engine.explain.curves import Curves
+from engine.explain.dependence import Dependence, supported
+from engine.explain.drop_one import DropOne
+from engine.explain.shapley import Contributions
+from engine.samples import Samples
+
+# Less than this share of the target's standard deviation is too little to mention.
+_NEGLIGIBLE = 0.02
+# A curve that turns back by less than this share of its span is told as one rise or fall.
+_WIGGLE = 0.25
+
+
+def value_of(column: Column, value: float) -> str:
+    if np.isnan(value):
+        return "blank"
+    if column.kind is not Kind.NUMBER:
+        return column.text(value)
+    return f"{value:,.0f} {column.unit}".strip() if value % 1 == 0 else wording.quantity(value, column.unit)
+
+
+def not_causal(columns: Sequence[Column]) -> str:
+    names = [column.name for column in columns if column.role is Role.MACHINE]
+    if not names:
+        return ""
+    which = "is a machine input" if len(names) == 1 else "are machine inputs"
+    return (
+        f"{wording.listing(names, 4)} {which}, set in answer to the ground: this shows what went together, "
+        "not what changing a setting would cause."
+    )
+
+
+def importance(samples: Samples, name: str, rises: Matrix) -> str:
+    mean = rises.mean(axis=1)
+    order = np.argsort(-mean, kind="stable")
+    if mean[order[0]] <= 0:
+        return f"Shuffling any one input does not make {name} worse on held-out rows."
+    first, *rest = [(samples.inputs[i].name, _amount(samples, mean[i])) for i in order[:2] if mean[i] > 0]
+    then = "".join(f", against {amount} for {other}" for other, amount in rest)
+    return f"{name} leans most on {first[0]}: shuffling it raises the held-out RMSE by {first[1]}{then}."
+
+
+def curve(samples: Samples, index: int, grid: Vector, values: Vector) -> str:
+    """For partial dependence and local effects alike."""
+    column, subject = samples.inputs[index], f"Predicted {samples.target.name}"
+    span = np.ptp(values)
+    if _is_negligible(samples, span):
+        return f"{subject} hardly changes with {column.name}."
+    low, high = (value_of(column, grid[i]) for i in (values.argmin(), values.argmax()))
+    if column.has_levels:
+        return f"{subject} is {_amount(samples, span)} higher where {column.name} is {high} than where it is {low}."
+    change = values[-1] - values[0]
+    if abs(change) < (1 - _WIGGLE) * span:
+        return (
+            f"{subject} is highest near {column.name} = {high} and lowest near {low}, "
+            f"a difference of {_amount(samples, span)}."
+        )
+    return (
+        f"{subject} {'rises' if change > 0 else 'falls'} by {_amount(samples, abs(change))} as {column.name} "
+        f"goes from {value_of(column, grid[0])} to {value_of(column, grid[-1])}."
+    )
+
+
+def strongest_curve(samples: Samples, curves: Sequence[tuple[int, Vector, Vector]]) -> str:
+    """For a plot with a panel per input: (input, grid, values) each."""
+    told = curve(samples, *max(curves, key=lambda one: np.ptp(one[2])))
+    return told if len(curves) == 1 else f"The largest effect: {told[0].lower()}{told[1:]}"
+
+
+def surface(samples: Samples, found: Dependence) -> str:
+    first, second = (samples.inputs[i] for i in found.inputs)
+    values = np.where(supported(found, samples), found.values, np.nan)
+    if np.isnan(values).all():
+        return f"No sample lies in this range of {first.name} and {second.name}."
+    if _is_negligible(samples, np.nanmax(values) - np.nanmin(values)):
+        return f"Predicted {samples.target.name} hardly changes with {first.name} and {second.name}."
+
+    def at(flat: np.intp) -> str:
+        i, j = np.unravel_index(flat, values.shape)
+        return (
+            f"{_amount(samples, values[i, j])} at {first.name} = {value_of(first, found.grids[0][i])} "
+            f"and {second.name} = {value_of(second, found.grids[1][j])}"
+        )
+
+    return (
+        f"Where there are data, predicted {samples.target.name} runs from {at(np.nanargmin(values))} "
+        f"to {at(np.nanargmax(values))}."
+    )
+
+
+def lek(samples: Samples, profiles: Sequence[Curves]) -> str:
+    medians = [(p.inputs[0], p.grid, p.values[len(p.values) // 2]) for p in profiles]
+    told = curve(samples, *max(medians, key=lambda one: np.ptp(one[2])))
+    return f"With the other inputs at their medians, {told[0].lower()}{told[1:]}"
+
+
+def drop_one(samples: Samples, found: DropOne) -> str:
+    names, rises = [column.name for column in samples.inputs], found.rises
+    worst = int(np.argmax(rises))
+    if rises[worst] <= 0:
+        return "No single input is needed: the cross-validated RMSE is no worse without any one of them."
+    spare = [name for name, rise in zip(names, rises, strict=True) if rise <= 0]
+    which = wording.listing(spare, 4) if len(spare) == 1 else f"any one of {wording.listing(spare, 4)}"
+    return (
+        f"Without {names[worst]} the cross-validated RMSE rises most, from {wording.number(found.full['rmse'])} "
+        f"to {_amount(samples, found.without[worst]['rmse'])}"
+        + (f"; it is no worse without {which}." if spare else ".")
+    )
+
+
+def one_prediction(samples: Samples, found: Contributions, row: int = 0) -> str:
+    values = found.values[row]
+    moves = [
+        f"{samples.inputs[i].name} = {value_of(samples.inputs[i], found.x[row, i])} "
+        f"{'adds' if values[i] > 0 else 'takes off'} {_amount(samples, abs(values[i]))}"
+        for i in np.argsort(-np.abs(values), kind="stable")[:2]
+        if not _is_negligible(samples, abs(values[i]))
+    ]
+    return (
+        f"The prediction is {_amount(samples, found.predictions[row])} against an average of "
+        f"{_amount(samples, found.base)}: {' and '.join(moves) or 'no input moves it much'}."
+    )
+
+
+def all_predictions(samples: Samples, found: Contributions) -> str:
+    sizes = np.abs(found.values).mean(axis=0)
+    top = int(sizes.argmax())
+    column, known = samples.inputs[top], ~np.isnan(found.x[:, top])
+    if _is_negligible(samples, sizes[top]):
+        return f"No input moves the predicted {samples.target.name} much."
+    told = f"{column.name} moves the predictions most, by {_amount(samples, sizes[top])} on average"
+    x, values = found.x[known, top], found.values[known, top]
+    if column.has_levels or not known.any() or not (np.ptp(x) and np.ptp(values)):
+        return told + "."
+    trend = np.corrcoef(x, values)[0, 1]
+    direction = "raise" if trend > 0 else "lower"
+    return told + (f", and high values {direction} {samples.target.name}." if abs(trend) > 0.5 else ".")
+
+
+def _amount(samples: Samples, value: float) -> str:
+    return wording.quantity(value, samples.target.unit)
+
+
+def _is_negligible(samples: Samples, change: float) -> bool:
+    return bool(change < _NEGLIGIBLE * samples.y.std())
