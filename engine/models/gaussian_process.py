@@ -4,10 +4,11 @@ from typing import Self
 
 import numpy as np
 from scipy import linalg, optimize
+from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, RegressorMixin
 
 from engine.arrays import Matrix, Vector, spread_rows
-from engine.predictors.process import Process, distances, matern
+from engine.predictors.kernels import Kernel, KernelSum
 
 
 class GaussianProcess(RegressorMixin, BaseEstimator):
@@ -21,22 +22,26 @@ class GaussianProcess(RegressorMixin, BaseEstimator):
             _cost, prior, (X[rows], y[rows], prior), "L-BFGS-B", True, bounds=[(-9, 4)] * len(prior), tol=1e-4
         )
         rates, (signal, trend, noise) = np.split(np.exp(found.x), [-3])
-        covariance = signal * matern(X * rates, X * rates) + trend * (X @ X.T) + noise * np.eye(len(y))
+        covariance = (
+            signal * Kernel.MATERN_32.of(cdist(X * rates, X * rates) ** 2 / 3)
+            + trend * (X @ X.T)
+            + noise * np.eye(len(y))
+        )
         alpha = linalg.solve(covariance, y, assume_a="pos")
-        self.process_ = Process(0.0, trend * alpha @ X, rates, X * rates, signal * alpha)
+        self.process_ = KernelSum(X, signal * alpha, 3**0.5 / rates, 0.0, Kernel.MATERN_32, trend * alpha @ X)
         return self
 
     def predict(self, X: Matrix) -> Vector:
         return self.process_.predict(X)
 
-    def predictor(self) -> Process:
+    def predictor(self) -> KernelSum:
         return self.process_
 
 
 def _cost(logs: Vector, x: Matrix, y: Vector, prior: Vector) -> tuple[float, Vector]:
     rates, (signal, trend, noise) = np.split(np.exp(logs), [-3])
     z = x * rates
-    r = distances(z, z)
+    r = cdist(z, z)
     decay = signal * np.exp(-r)
     kernel = (1 + r) * decay
     factor = linalg.cho_factor(kernel + trend * (x @ x.T) + noise * np.eye(len(y)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
+from engine.recipe import Scheme
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,9 @@ class Intervals:
         return np.maximum(predicted - half, 0 if self.positive else -np.inf), predicted + half
 
 
-def calibrate(x: Matrix, measured: Vector, predicted: Vector, fold_of: Indices) -> Intervals:
+def calibrate(
+    x: Matrix, measured: Vector, predicted: Vector, fold_of: Indices, scheme: Scheme = Scheme.RANDOM
+) -> Intervals:
     """`predicted` holds the out-of-fold predictions of the rows of `x`."""
     errors = np.abs(measured - predicted)
     halves = np.array([_quantile(np.sort(errors[fold_of != f]), 0.9) for f in range(fold_of.max() + 1)])
