@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -10,6 +11,7 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Indices, Mask, Vector
+from engine.data.import_settings import ImportSettings
 from engine.errors import UserError
 
 
@@ -109,6 +111,7 @@ class Table:
     source: Source = Source()
     notes: tuple[Note, ...] = ()
     history: tuple[str, ...] = ()  # every edit, exclusion and join, in words, for the report
+    settings: ImportSettings = ImportSettings()  # what the user said about reading the file
 
     @classmethod
     def of(cls, *columns: Column, source: Source | None = None) -> Table:
@@ -126,6 +129,10 @@ class Table:
                 found = [c for c in self.columns if fold(getattr(c, spelling)) == fold(name)]
                 if len(found) == 1:
                     return found[0]
+        # "F/A(MF)" also answers to "F/A" and to "MF".
+        found = [c for c in self.columns if _folded(name) in re.split(r"[()]", _folded(c.name))[:2]]
+        if len(found) == 1 and name.strip():
+            return found[0]
         names = wording.listing((c.name for c in self.columns), 20)
         raise UserError(f'There is no single column "{name}"; the columns are {names}.')
 
