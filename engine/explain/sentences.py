@@ -56,7 +56,8 @@ def curve(samples: Samples, index: int, grid: Vector, values: Vector) -> str:
         return f"{subject} hardly changes with {column.name}."
     low, high = (value_of(column, grid[i]) for i in (values.argmin(), values.argmax()))
     if column.has_levels:
-        return f"{subject} is {_amount(samples, span)} higher where {column.name} is {high} than where it is {low}."
+        more = _amount(samples, span)
+        return f"{subject} is {more} higher where {column.name} is {high} than where it is {low}."
     change = values[-1] - values[0]
     if abs(change) < (1 - _WIGGLE) * span:
         return (
@@ -110,8 +111,8 @@ def drop_one(samples: Samples, found: DropOne) -> str:
     spare = [name for name, rise in zip(names, rises, strict=True) if rise <= 0]
     which = wording.listing(spare, 4) if len(spare) == 1 else f"any one of {wording.listing(spare, 4)}"
     return (
-        f"Without {names[worst]} the cross-validated RMSE rises most, from {wording.number(found.full['rmse'])} "
-        f"to {_amount(samples, found.without[worst]['rmse'])}"
+        f"Without {names[worst]} the cross-validated RMSE rises most, "
+        f"from {wording.number(found.full['rmse'])} to {_amount(samples, found.without[worst]['rmse'])}"
         + (f"; it is no worse without {which}." if spare else ".")
     )
 

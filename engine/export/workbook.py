@@ -1,0 +1,135 @@
+"""Sheets as a formatted workbook or a CSV file. Numbers keep all their digits; text is never a formula."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.atomic import replacing
+from engine.errors import UserError
+from engine.progress import Progress, silent
+from engine.sheet import Field, Sheet
+
+_MOST_ROWS = 1_048_573  # Excel's limit, less the header and the caption
+_LONGEST_TAB = 31
+_MEASURED_ROWS = 200
+_STYLED_ROWS = 5000  # styling each cell doubles the time to write it
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SHOWN_NUMBER = re.compile(r"[-+−]?[\d,]+(\.\d+)?")
+# Excel evaluates a CSV cell that starts like this, unless it is a plain number or a lone sign.
+_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.,]*(?:[eE][-+]?\d+)?$))")
+
+
+def write_csv(sheet: Sheet, path: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def guarded(values: list[Any]) -> list[Any]:
+        return [f"'{v}" if type(v) is str and _FORMULA.match(v) else v for v in values]
+
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(guarded([field.name for field in sheet.fields]))
+    writer.writerows(zip(*(guarded(_plain(field)) for field in sheet.fields), strict=True))
+    content = text.getvalue()
+    with replacing(path) as stream:
+        # Without the byte-order mark, Excel reads anything beyond ASCII in the local code page.
+        stream.write(content.encode("ascii" if content.isascii() else "utf-8-sig"))
+
+
+def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress = silent) -> None:
+    """One tab per sheet: the header in row 1, and any caption below the table."""
+    from openpyxl import Workbook
+
+    if longest := next((sheet for sheet in sheets if len(sheet) > _MOST_ROWS), None):
+        raise UserError(f'"{longest.title}" has more rows than a workbook holds; save it as CSV instead.')
+    with replacing(path) as stream:
+        book = Workbook(write_only=True)
+        book.properties.creator = "Rockcast"
+        done, total = 0, sum(len(sheet) + 3 for sheet in sheets)
+        for sheet, name in zip(sheets, tab_names([sheet.title for sheet in sheets]), strict=True):
+            tab = book.create_sheet(name)
+            _lay_out(tab, sheet)
+            for row in _rows(tab, sheet):
+                if done % 500 == 0:
+                    progress(done / total, "Writing the workbook")
+                tab.append(row)
+                done += 1
+        book.save(stream)
+
+
+def tab_names(titles: Sequence[str]) -> list[str]:
+    """Excel wants them short, distinct in any case, and free of some signs."""
+    names: dict[str, str] = {"history": ""}  # reserved
+    for title in titles:
+        stem = " ".join(re.sub(r"[\\/*?:\[\]']", " ", _NOT_IN_XML.sub("", title)).split()) or "Table"
+        name, copy = stem[:_LONGEST_TAB].strip(), 1
+        while name.casefold() in names:
+            copy += 1
+            name = f"{stem[: _LONGEST_TAB - 4].strip()} {copy}"
+        names[name.casefold()] = name
+    return list(names.values())[1:]
+
+
+def _plain(field: Field) -> list[Any]:
+    if isinstance(field.values, np.ndarray) and field.values.dtype.kind == "f":
+        return list(np.where(np.isfinite(field.values), field.values, np.array(None)))
+    return [field.plain(row) for row in range(len(field.values))]
+
+
+def _lay_out(tab: Any, sheet: Sheet) -> None:
+    from openpyxl.utils import get_column_letter
+
+    def width(text: str) -> int:
+        return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in text)
+
+    for number, field in enumerate(sheet.fields, 1):
+        texts = [field.name, *map(field.text, range(min(len(sheet), _MEASURED_ROWS)))]
+        tab.column_dimensions[get_column_letter(number)].width = min(max(*map(width, texts), 7) + 3, 80)
+    tab.freeze_panes = "A2"
+    tab.print_title_rows = "1:1"
+
+
+def _rows(tab: Any, sheet: Sheet) -> Iterator[Sequence[Any]]:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font, PatternFill
+
+    def cell(value: Any, **style: Any) -> Any:
+        made = WriteOnlyCell(tab, _NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value)
+        if made.data_type in ("f", "e"):
+            made.data_type, made.quotePrefix = "s", True
+        for name, setting in style.items():
+            setattr(made, name, setting)
+        return made
+
+    font, fill = Font(name="Calibri", bold=True, color="FFFFFF"), PatternFill("solid", fgColor="17466B")
+    yield [
+        cell(f.name, font=font, fill=fill, alignment=Alignment("right" if f.numeric else "left"))
+        for f in sheet.fields
+    ]
+    bold, wrapped = {"font": Font(name="Calibri", bold=True)}, Alignment(vertical="top", wrap_text=True)
+    for row, values in enumerate(zip(*map(_plain, sheet.fields), strict=True)):
+        if len(sheet) > _STYLED_ROWS:
+            yield [cell(value) if isinstance(value, str) else value for value in values]
+            continue
+        cells = [cell(value, **(bold if row in sheet.emphasised else {})) for value in values]
+        for made, field in zip(cells, sheet.fields, strict=True):
+            if isinstance(made.value, float):
+                made.number_format = _number_format(field.text(row))
+            elif isinstance(made.value, str) and len(made.value) > 80:
+                made.alignment = wrapped
+        yield cells
+    if sheet.caption:
+        yield []
+        yield [cell(sheet.caption, font=Font(name="Calibri", italic=True, color="555F69"))]
+
+
+def _number_format(shown: str) -> str:
+    """Excel then shows the digits that the window does."""
+    if not (match := _SHOWN_NUMBER.fullmatch(shown)):
+        return "General"
+    return ("#,##0" if "," in shown else "0") + re.sub(r"\d", "0", match[1] or "")
