@@ -1,1 +1,3 @@
 """Everything that computes. Nothing here imports Qt."""
+
+VERSION = "1.0.0"

@@ -13,7 +13,7 @@ from engine.data.table import Source, Table
 from engine.errors import UserError
 from engine.models import catalog
 from engine.predictors.encoding import Pipeline
-from engine.recipe import Recipe, Value
+from engine.recipe import ModelChoice, Recipe, Value
 from engine.samples import Samples, select
 from engine.validation import ranking
 from engine.validation.intervals import Intervals
@@ -112,6 +112,9 @@ class Result:
             known = ", ".join(model.key for model in self.fitted) or "none"
             raise UserError(f'The study has no fitted model "{key or "to recommend"}"; it has: {known}.')
         return found
+
+    def choice(self, key: str) -> ModelChoice:
+        return next(choice for choice in self.recipe.models if choice.key == key)
 
     def measured(self, part: Part) -> Samples:
         """The samples that a part's predictions line up with."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,10 @@ class Samples:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Workers rebuild `x`, which would double what is sent to them."""
+        return {name: value for name, value in vars(self).items() if name != "x"}
 
     @cached_property
     def x(self) -> Matrix:
@@ -65,6 +69,9 @@ class Samples:
             self.group and self.group.take(rows),
         )
 
+    def with_inputs(self, inputs: Sequence[int]) -> Samples:
+        return replace(self, inputs=tuple(self.inputs[i] for i in inputs))
+
     def describe(self, index: int) -> str:
         """Names one sample, so that the user can find it in the log."""
         places = [c for c in (self.group, self.chainage) if c and not np.isnan(c.values[index])]
@@ -72,12 +79,16 @@ class Samples:
         return ", ".join([f"Row {self.rows[index]}", *parts])
 
 
+def require_target(column: Column) -> Column:
+    if column.kind is not Kind.NUMBER:
+        raise UserError(f'The target must be a number, but "{column.name}" is a {column.kind} column.')
+    return column
+
+
 def select(table: Table, recipe: Recipe) -> Samples:
     """The recipe's columns, on every row that has a target and is not excluded."""
-    target = table.column(recipe.target)
+    target = require_target(table.column(recipe.target))
     inputs = tuple(dict.fromkeys(table.column(name) for name in recipe.inputs))
-    if target.kind is not Kind.NUMBER:
-        raise UserError(f'The target must be a number, but "{target.name}" is a {target.kind} column.')
     if target in inputs:
         raise UserError(f'"{target.name}" cannot be both the target and an input.')
     if not inputs:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.arrays import Fold
+from engine.validation.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,4 @@ class Context:
     # Gives so many folds of the rows of X under the study's own scheme, for choices made by
     # cross-validation. Every row is scored once. Few rows or groups give fewer folds, but at least two.
     folds: Callable[[int], list[Fold]]
+    layout: Layout | None = None  # which rows of X belong together

@@ -78,6 +78,6 @@ def fit(key: str, settings: dict[str, Value], samples: Samples, layout: Layout, 
     if "context" in inspect.signature(estimator.fit).parameters:
         names = encoding.names([c.name for c in samples.inputs], [c.levels for c in samples.inputs])
         coded = [encoding.rotation is None and nominal[s] for s in encoding.source[: encoding.width]]
-        extra["context"] = Context(tuple(names), tuple(coded), layout.folds)
+        extra["context"] = Context(tuple(names), tuple(coded), layout.folds, layout)
     estimator.fit(encoding.apply(samples.x), target.apply(samples.y), **extra)
     return Fitted(encoding, estimator, target)

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Matrix, Vector
+from engine.arrays import Indices, Matrix, Vector
 from engine.predictors.base import Axis, Predictor, require, require_array, require_indices
 
 LEAF = -1
@@ -75,39 +75,52 @@ class Trees(Predictor):
     def predict(self, x: Matrix) -> Vector:
         from engine.predictors import tree_walks  # numba takes a moment to import
 
+        out = np.zeros((len(x), 1 if self.weights is None else len(self.roots)))
+        tree_walks.leaves(*self._nodes, self._rounded(x), out)
         if self.weights is None:
-            return self.base + tree_walks.sum_leaves(*self._nodes, self._rounded(x))
-        return self.base + tree_walks.median_leaves(*self._nodes, self._rounded(x), self.weights)
+            return self.base + out[:, 0]
+        order = np.argsort(out, axis=1)
+        middle = (np.cumsum(self.weights[order], axis=1) >= self.weights.sum() / 2).argmax(axis=1)
+        rows = np.arange(len(x))
+        return self.base + out[rows, order[rows, middle]]
 
     def dependence(self, x: Matrix, axes: Sequence[Axis]) -> Matrix:
         """Exact, without predicting at each grid point: see engine.predictors.tree_walks."""
-        from engine.predictors import tree_walks
-
         shape = [len(axis.values) for axis in axes]
         if len(axes) > 2 or max(shape) > _MASK_BITS:
             return super().dependence(x, axes)
         axis_of, grid = np.full(x.shape[1], -1), np.zeros((x.shape[1], _MASK_BITS))
-        for index, axis in enumerate(axes):
+        for index, axis in enumerate(axes, start=2 - len(axes)):
             axis_of[axis.columns] = index
             grid[axis.columns, : len(axis.values)] = self._rounded(axis.values).T
-        total = np.zeros((*shape, 1)[:2])
+        total = np.zeros((1, *shape)[-2:])
         for start in range(0, len(x), _ROWS_AT_ONCE):
-            rows = self._rounded(x[start : start + _ROWS_AT_ONCE])
-            order = np.ascontiguousarray(np.argsort(rows, axis=0).T)
-            tree_walks.add_dependence(
-                *self._nodes,
-                rows,
-                order,
-                axis_of,
-                grid,
-                np.empty(0) if self.weights is None else self.weights,
-                total,
-            )
+            self._add_dependence(self._rounded(x[start : start + _ROWS_AT_ONCE]), axis_of, grid, total)
         return self.base + total.reshape(shape) / len(x)
+
+    def _add_dependence(self, x: Matrix, axis_of: Indices, grid: Matrix, total: Matrix) -> None:
+        from engine.predictors import tree_walks
+
+        order = np.argsort(x, axis=0).T
+        words = -(-len(x) // 64)
+        lowest_rows = np.zeros((x.shape[1], len(x) + 1, words), np.uint64)
+        bits = np.uint64(1) << (order % 64).astype(np.uint64)
+        np.put_along_axis(lowest_rows[:, 1:], order[..., None] // 64, bits[..., None], axis=2)
+        np.bitwise_or.accumulate(lowest_rows, axis=1, out=lowest_rows)
+        ascending = np.ascontiguousarray(np.sort(x, axis=0).T)
+        reached = np.zeros((0 if self.weights is None else len(self.feature), words + 2), np.uint64)
+        tree_walks.reach(*self._nodes, ascending, lowest_rows, axis_of, grid, total, reached)
+        if self.weights is not None:
+            leaves = np.flatnonzero(reached[:, 0])
+            leaves = leaves[np.argsort(self.number[leaves])]
+            weights = self.weights[np.searchsorted(self.roots, leaves, side="right") - 1]
+            half = self.weights.sum() / 2
+            tree_walks.add_medians(self.number[leaves], weights, half, reached[leaves], len(x), total)
 
     def check(self, width: int) -> None:
         require_indices(self.feature, None, LEAF, width)
         size = len(self.feature)
+        require(width > 0, "width")
         require_array(self.number, "f", size)
         require_indices(self.roots, None, 0, size)
         require(len(self.roots) and np.isfinite(self.base), "trees")
@@ -115,7 +128,7 @@ class Trees(Predictor):
         children = [self.roots]
         for step in (self.left, self.right):
             require_indices(step, size, 0, size)
-            require(step[splits].all(), "tree")
+            require(np.array_equal(np.flatnonzero(step), splits), "tree")
             children.append(splits + step[splits])
         # Each node is reached in exactly one way, so no walk loops or repeats itself.
         reached = np.bincount(np.concatenate(children), minlength=size)

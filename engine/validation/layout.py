@@ -9,8 +9,8 @@ import numpy as np
 from engine.arrays import Fold, Indices, Vector
 from engine.recipe import Scheme
 
-# A gap may cost a fold at most this share of its training rows.
-_MOST_GAP_SHARE = 0.25
+# A gap, or the twins of scored rows, may cost a fold at most this share of its training rows.
+_MOST_LEFT_OUT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +26,12 @@ class Layout:
     gap: int = 0  # units left out of training on either side of a scored stretch
     seed: int = 0
     strata: Vector | None = None  # the target, where random folds are stratified
+    twins: Indices | None = None  # equal for identical rows, where those may lie in different units
 
     def take(self, rows: Indices) -> Layout:
         strata = None if self.strata is None else self.strata[rows]
-        return replace(self, units=self.units[rows], strata=strata)
+        twins = None if self.twins is None else self.twins[rows]
+        return replace(self, units=self.units[rows], strata=strata, twins=twins)
 
     @property
     def size(self) -> int:
@@ -104,10 +106,13 @@ class Layout:
         return part[unit]
 
     def _fold(self, scored: np.ndarray) -> Fold:
-        train = ~scored
+        train, too_close = ~scored, []
+        if self.twins is not None:
+            too_close.append(np.isin(self.twins, self.twins[scored]))
         if self.gap:
             first, last = self.units[scored].min(), self.units[scored].max()
-            clear = (self.units < first - self.gap) | (self.units > last + self.gap)
-            if clear.sum() >= (1 - _MOST_GAP_SHARE) * train.sum():
-                train = clear
+            too_close.append((self.units >= first - self.gap) & (self.units <= last + self.gap))
+        for rows in too_close:
+            if (train & ~rows).sum() >= (1 - _MOST_LEFT_OUT) * train.sum():
+                train = train & ~rows
         return np.flatnonzero(train), np.flatnonzero(scored)

@@ -1,0 +1,50 @@
+"""How sure a cross-validated score is, and whether two models can be told apart.
+
+Errors within a stretch or a group move together, so the evidence is counted in blocks, not rows.
+"""
+
+import numpy as np
+
+from engine.arrays import Indices, Vector
+from engine.recipe import Scheme
+from engine.result import ModelResult, Part, Result
+
+_STRETCHES = 15
+
+
+def rmse_uncertainty(result: Result, model: ModelResult) -> float:
+    """The standard error of the cross-validated RMSE."""
+    squares = _squared_errors(result, model)
+    return _standard_error(squares, _blocks(result))[0] / max(2 * np.sqrt(squares.mean()), 1e-300)
+
+
+def clearly_better(result: Result, one: ModelResult, other: ModelResult) -> bool:
+    """Whether `one`'s squared errors are smaller on the same rows, by a one-sided t test at 5%."""
+    gain = _squared_errors(result, other) - _squared_errors(result, one)
+    error, freedom = _standard_error(gain, _blocks(result))
+    # Student's 95th percentile, within 2% from two degrees of freedom up.
+    return bool(gain.mean() > (1.645 + 1.524 / freedom + 2.05 / freedom**2) * error)
+
+
+def level_with_best(result: Result) -> set[str]:
+    """The models that cannot be told from the one with the lowest error, that one included."""
+    best = min(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"], default=None)
+    return {model.key for model in result.fitted if best and not clearly_better(result, best, model)}
+
+
+def _squared_errors(result: Result, model: ModelResult) -> Vector:
+    return (model.predictions[Part.CV] - result.samples.y) ** 2
+
+
+def _blocks(result: Result) -> Indices:
+    units = result.layout.units
+    if result.layout.scheme is Scheme.BLOCKED:
+        units = units * _STRETCHES // (units.max() + 1)
+    return np.unique(units, return_inverse=True)[1]
+
+
+def _standard_error(values: Vector, blocks: Indices) -> tuple[float, int]:
+    """Of the mean, robust to any correlation within a block; and its degrees of freedom."""
+    sums = np.bincount(blocks, values - values.mean())
+    freedom = max(len(sums) - 1, 1)
+    return float(np.sqrt((sums**2).sum() * len(sums) / freedom) / len(values)), freedom
