@@ -116,7 +116,8 @@ def join(table: Table, other: Table, key: str, other_key: str, average: bool = F
         _averaged(c.take(usable), others[usable], count).take(ours) for c in _own(other) if c is not theirs
     ]
     sentences.append(
-        f"Joined {_name(other)} by {own.name} = {theirs.name}: {matched:,} of {wording.count(len(table), 'row')} matched."
+        f"Joined {_name(other)} by {own.name} = {theirs.name}: "
+        f"{matched:,} of {wording.count(len(table), 'row')} matched."
     )
     if sizes.max() > 1:
         sentences.append(f"Its rows were averaged for each {theirs.name}.")

@@ -61,7 +61,7 @@ def set_excluded(table: Table, positions: Indices, excluded: bool = True, why: s
 
 
 def set_role(table: Table, name: str, role: Role) -> Table:
-    """Change what a column is used for. Making an input of one that screening left out overrules screening."""
+    """Change what a column is used for. Putting back an input that was left out overrules screening."""
     column = table.column(name)
     if role is column.role:
         return table
@@ -107,7 +107,8 @@ def set_unit(table: Table, name: str, unit: str) -> Table:
         replace(c, formula=expression.parse(c.formula).text(label)) if c.formula else c for c in table.columns
     )
     table = derived.recomputed(replace(table, columns=tuple(columns)))
-    line = f"Changed the unit of {column.name} from {column.unit or 'none'} to {unit or 'none'}, keeping its numbers."
+    old, new = column.unit or "none", unit or "none"
+    line = f"Changed the unit of {column.name} from {old} to {new}, keeping its numbers."
     return _recorded(screening.with_notes(table), line)
 
 

@@ -159,6 +159,8 @@ def _fit(x: Matrix, y: Vector, members: tuple[int, ...], product: bool) -> Relat
     few = distinct <= 5 * len(members)
     if (few and (len(members) > 1 or distinct < 3 or len(v) < 12)) or not (spread := _spread(v)):
         return None
+    if len(np.unique(u.sum(axis=1))) < min(12, distinct / 2):
+        return None  # a few kinds of ground, well apart, are not a calculation
     z = _standard(u)
     design = np.column_stack([z, np.ones(len(v))])
     kept = np.argsort(np.abs(z).max(axis=1))[: int(0.95 * len(v)) + 1]

@@ -1,4 +1,4 @@
-"""Finds the columns that a model or a formula needs in another table, and puts them in the form it expects."""
+"""Finds the columns that a model or a formula needs in another table, in the form that it expects."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def conform(table: Table, column: Column, like: Column) -> Column:
         return replace(like, values=units.convert(column.values, column.unit, like.unit))
     except UserError:
         raise UserError(
-            f'"{column.name}" is in {column.unit}, which cannot be converted to the {like.unit} that is needed.'
+            f'"{column.name}" is in {column.unit}, which cannot be converted to the {like.unit} needed.'
         ) from None
 
 

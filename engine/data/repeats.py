@@ -46,7 +46,7 @@ def duplicates(columns: Sequence[Column], included: Mask) -> Indices:
 
 
 def materials(table: Table) -> tuple[Vector, Column] | None:
-    """Each row's material, numbered from 0, and the load: where most rows differ from another in one input."""
+    """Each row's material, numbered from 0, and the load: where rows repeat in all but one input."""
     inputs = [c for c in table.columns if c.is_input]
     if len(inputs) < 3:
         return None

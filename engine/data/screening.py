@@ -49,7 +49,7 @@ def screen(table: Table) -> Table:
 
 
 def with_target(table: Table, name: str) -> Table:
-    """Make `name` the target, and set aside the inputs that give it away in place of those of the last one."""
+    """Make `name` the target, set aside the inputs that give it away, and restore those of the last one."""
     target = table.column(name)
     if target.kind is not Kind.NUMBER:
         raise UserError(f'The target must be a number, but "{target.name}" is a {target.kind} column.')

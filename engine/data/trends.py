@@ -54,14 +54,13 @@ class Trend:
         def plain(value: float) -> str:
             return wording.number(value, digits).replace("-", "−")
 
-        origin, terms = 0.0, self._about(0.0)
-        if not self.form.log_x and abs(terms[0]) > 100 * max(abs(self.coefficients[0]), self.form.log_y):
-            origin = float(f"{self.centre:.7g}")
-            terms = self._about(origin)
-            x = f"({x} {'+' if origin < 0 else '−'} {abs(origin):.7g})"
-        if self.form is Form.POWER and abs(terms[0]) > 100:
-            origin = float(f"{np.exp(self.centre):.7g}")
-            terms, x = self._about(np.log(origin)), f"({x}/{origin:.7g})"
+        terms = self._about(0.0)
+        if abs(terms[0]) > 30 * max(abs(self.coefficients[0]), self.form.log_y):
+            origin = float(f"{np.exp(self.centre) if self.form.log_x else self.centre:.7g}")
+            terms = self._about(np.log(origin) if self.form.log_x else origin)
+            sign = "/" if self.form.log_x else " + " if origin < 0 else " − "
+            x = f"{x}{sign}{abs(origin):.7g}"
+            x = x if self.form is Form.LOGARITHMIC else f"({x})"
         a, b = terms[:2]
         match self.form:
             case Form.LINEAR:
