@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Matrix, Vector, spread_rows
 from engine.models.context import Context
-from engine.models.readable import ReadableRegressor, varying
+from engine.models.readable import ReadableRegressor, limits, varying
 from engine.predictors.rules import CorrectedRules, Rules
 
 _NEIGHBOURS = np.array([0, 1, 3, 5, 7, 9])
@@ -76,14 +76,14 @@ class Cubist(ReadableRegressor):
         first = generator.integers(len(x), size=2000)
         second = (first + generator.integers(1, max(len(x), 2), size=2000)) % len(x)
         reach = np.minimum(np.abs(x[first] - x[second]) * weights, 1).sum(axis=1).mean()
-        limits = _limits(y.min(), y.max(), self.extrapolation)
+        bounds = limits(y.min(), y.max(), self.extrapolation)
         return CorrectedRules(
-            rules, x.copy(), y - rules.predict(x), weights, 1, round(float(reach), 1), *limits
+            rules, x.copy(), y - rules.predict(x), weights, 1, round(float(reach), 1), *bounds
         )
 
 
 class Standardised:
-    """The data as Cubist must be given it: it works in single precision, with tolerances set for numbers near 1."""
+    """The data as Cubist needs it: it works in single precision, with tolerances for numbers near 1."""
 
     def __init__(self, x: Matrix, y: Vector) -> None:
         self.raw, self.columns = x, varying(x)
@@ -104,8 +104,8 @@ class Standardised:
             if "rules" in fields:
                 member += 1
             elif "conds" in fields:
-                limits = _limits(float(fields["loval"]), float(fields["hival"]), extrapolation)
-                heads.append((member, float(fields["cover"]), float(fields["mean"]), *limits))
+                bounds = limits(float(fields["loval"]), float(fields["hival"]), extrapolation)
+                heads.append((member, float(fields["cover"]), float(fields["mean"]), *bounds))
             elif "cut" in fields:
                 conditions.append((len(heads) - 1, fields["att"], fields["cut"], fields["result"] == ">"))
             elif "coeff" in fields:
@@ -138,11 +138,3 @@ class Standardised:
             place = np.searchsorted(np.sort(self.x[:, j]), cuts[tested == j] + 5e-6) - 1
             found[tested == j] = np.sort(self.raw[:, self.columns[j]])[np.maximum(place, 0)]
         return found
-
-
-def _limits(low: float, high: float, extrapolation: float) -> tuple[float, float]:
-    """The range widened by a share of itself, but never across zero."""
-    wider = low - extrapolation * (high - low), high + extrapolation * (high - low)
-    return float(max(wider[0], 0) if low >= 0 else wider[0]), float(
-        min(wider[1], 0) if high <= 0 else wider[1]
-    )

@@ -34,13 +34,13 @@ class LinearRegression(ReadableRegressor):
         if freedom > 0:
             if aliased := [context.names[j] for j in np.delete(columns, kept) if not nominal[j]]:
                 self.remarks_.append(
-                    f"No coefficient is given for what the other inputs determine: {wording.listing(aliased)}."
+                    f"What the other inputs determine has no coefficient: {wording.listing(aliased)}."
                 )
             columns, z = columns[kept], z[:, kept]
         else:
             self.remarks_.append(
-                f"{wording.count(len(y), 'row')} cannot settle {len(columns) + 1} coefficients, so the equation "
-                "passes through every row and has no standard errors; use fewer inputs."
+                f"{wording.count(len(y), 'row')} cannot settle {len(columns) + 1} coefficients, so the "
+                "equation passes through every row and has no standard errors; use fewer inputs."
             )
         solver = np.linalg.pinv(z, rcond=_ALIASED / 100) / scale[columns, None]
         coefficients = np.zeros(x.shape[1])
