@@ -95,7 +95,7 @@ def load(path: Path | str, progress: Progress = silent) -> Project:
                 return _read_project(archive, path, progress)
         except UnknownContent as error:
             raise UserError(
-                f'"{path.name}" holds {error} that this Rockcast does not know; open it with a newer Rockcast.'
+                f'"{path.name}" holds {error} that this Rockcast does not know; open it with a newer one.'
             ) from error
         except MemoryError as error:
             raise UserError(f'This computer has too little free memory to open "{path.name}".') from error
@@ -129,8 +129,8 @@ def _read_project(archive: zipfile.ZipFile, path: Path, progress: Progress) -> P
     require(type(version) is int and version >= 1, "version")
     if version > VERSION:
         raise UserError(
-            f'"{path.name}" was saved by a newer Rockcast (file version {version}, while this one reads up to '
-            f"{VERSION}); update Rockcast to open it."
+            f'"{path.name}" was saved by a newer Rockcast (file version {version}, while this one reads '
+            f"up to {VERSION}); update Rockcast to open it."
         )
     for step in range(version, VERSION):
         MIGRATIONS[step](document)

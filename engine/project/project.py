@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from engine import wording
 from engine.data.table import Table
+from engine.errors import UserError
 from engine.explain.kept import Explanations
 from engine.project.report_settings import ReportSettings
 from engine.result import Result
 from engine.tunnel.drive import Drive
+from engine.validation.learning import LearningCurve
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,7 @@ class Study:
     explanations: Explanations = field(default_factory=Explanations)
     drive: Drive | None = None  # the forecast made with this study's models
     batch: Table | None = None  # rows that the user asked it to predict
+    learning: LearningCurve | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,16 @@ class Project:
     def study(self) -> Study | None:
         return self.studies[self.current] if self.studies else None
 
+    def study_named(self, name: str | None = None) -> Study:
+        """The study with this name, in any case; without a name, the one on show."""
+        if self.study is None:
+            raise UserError("The project has no trained model; train one and save it first.")
+        found = [s for s in self.studies if s.name.casefold() == name.casefold()] if name else [self.study]
+        if not found:
+            names = wording.listing(f'"{study.name}"' for study in self.studies)
+            raise UserError(f'The project has no study "{name}"; it has {names}.')
+        return found[0]
+
     def with_new_study(self, result: Result) -> Project:
         names = {study.name for study in self.studies}
         candidates = (f"{result.samples.target.name} study {n}" for n in range(1, len(names) + 2))
@@ -40,3 +54,9 @@ class Project:
     def with_study(self, study: Study) -> Project:
         """This project with `study` in place of the one that has the same result, if it is still there."""
         return replace(self, studies=tuple(study if s.result is study.result else s for s in self.studies))
+
+    def without_study(self, index: int) -> Project:
+        """The study on show stays on show, unless it is the one that goes."""
+        studies = self.studies[:index] + self.studies[index + 1 :]
+        current = self.current - 1 if self.current > index else min(self.current, len(studies) - 1)
+        return replace(self, studies=studies, current=max(current, 0))

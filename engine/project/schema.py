@@ -60,7 +60,7 @@ def is_subclass(hint: Any, base: type) -> bool:
 
 
 def describe(root: type) -> dict[str, Any]:
-    """Every stored class under `root` with its fields' types: two programs that agree on it share a format."""
+    """Every stored class under `root`, with its fields' types: the format, as a value to compare."""
     found: dict[str, Any] = {}
 
     def name(hint: Any) -> str:

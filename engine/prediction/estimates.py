@@ -1,0 +1,66 @@
+"""A model's predictions for some rows, each with its interval and what to beware of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Mask, Vector
+from engine.data.table import Column
+from engine.errors import UserError
+from engine.progress import Progress, silent
+from engine.result import ModelResult
+from engine.samples import matrix
+from engine.validation.novelty import Novelty
+
+LEVEL = 0.9
+_ROWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """One entry per row. A row that cannot be predicted has NaN, and its note says why."""
+
+    predicted: Vector
+    lower: Vector
+    upper: Vector
+    notes: tuple[str, ...]  # empty for a row inside what the model has seen
+    level: float
+
+    @property
+    def outside(self) -> Mask:
+        return np.array([bool(note) for note in self.notes], dtype=bool)
+
+
+def estimate(
+    model: ModelResult,
+    novelty: Novelty,
+    columns: Sequence[Column],
+    level: float = LEVEL,
+    progress: Progress = silent,
+) -> Estimates:
+    """`columns` match the model's inputs. A blank cell is filled as it was in training, and noted."""
+    if not 0 < level < 1:
+        raise UserError(f"The level of the interval must lie between 0 and 1, such as 0.9, not {level:g}.")
+    size = len(columns[0].values)
+    numbers = np.full((3, size), np.nan)
+    notes: list[str] = []
+    for start in range(0, size, _ROWS_AT_ONCE):
+        progress(start / size, "Predicting")
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, size))
+        part = [column.take(rows) for column in columns]
+        x = matrix(part)
+        with np.errstate(all="ignore"):  # wild inputs may overflow; such a row is refused below
+            predicted = model.predict(x)
+            bounds = model.intervals.bounds(x, predicted, level) if model.intervals else (np.nan, np.nan)
+            reasons = novelty.reasons(part)
+        numbers[0, rows], numbers[1, rows], numbers[2, rows] = predicted, *bounds
+        empty = np.isnan(x).all(axis=1)
+        for row in np.flatnonzero(empty | ~np.isfinite(predicted)):
+            cause = "every input is blank" if empty[row] else "the model has no value for these inputs"
+            reasons[row] = f"Not predicted: {cause}" + (
+                "" if empty[row] or not reasons[row] else f"; {reasons[row]}"
+            )
+            numbers[:, start + row] = np.nan
+        notes += reasons
+    return Estimates(numbers[0], numbers[1], numbers[2], tuple(notes), level)
