@@ -15,7 +15,7 @@ _NEIGHBOURS = np.array([0, 1, 3, 5, 7, 9])
 _FOLDS = 3
 # Enough to choose the number of neighbours, which then costs little beside the final fit.
 _TRIAL_COMMITTEES = 10
-_TRIAL_ROWS = 1000
+_TRIAL_ROWS = 1500
 
 
 class Cubist(ReadableRegressor):
@@ -49,7 +49,8 @@ class Cubist(ReadableRegressor):
         squares = []
         for train, scored in context.folds(_FOLDS):
             scored = scored[spread_rows(len(scored), _TRIAL_ROWS)]
-            rules, _ = self._rules(x[train], y[train], min(self.committees, _TRIAL_COMMITTEES))
+            some = train[spread_rows(len(train), _TRIAL_ROWS)]
+            rules, _ = self._rules(x[some], y[some], min(self.committees, _TRIAL_COMMITTEES))
             predicted = self._corrected(rules, x[train], y[train]).predict_each(x[scored], _NEIGHBOURS)
             squares.append((predicted - y[scored]) ** 2)
         errors = np.sqrt(np.hstack(squares).mean(axis=1))

@@ -95,7 +95,7 @@ def _mutate(
     elif kind < rates[0] + rates[1]:
         if choice < 0.75 and length < len(program):
             # A further operation on the result, so that the new instruction is not an intron.
-            _resize(program, length, place + 1, np.int64(1))
+            _resize(program, length, place + 1, 1)
             a, b = (register, new_b) if choice < 0.5 else (new_a, register)
             program[place + 1] = pack(new_operation, register, a, b)
             return length + 1

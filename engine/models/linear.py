@@ -55,7 +55,7 @@ class LinearRegression(ReadableRegressor):
 
 def _independent(z: Matrix) -> list[int]:
     """Each column that those before it do not determine, by Gram–Schmidt on the triangular factor."""
-    triangle = np.linalg.qr(z, mode="r")
+    triangle = np.asarray(np.linalg.qr(z, mode="r"))
     basis, kept = np.zeros_like(triangle), list[int]()
     for j, column in enumerate(triangle.T):
         rest = column

@@ -55,9 +55,9 @@ ENTRIES = (
                 "prune", "Prune", bool, True, "Cut back the branches that do not help in cross-validation."
             ),
         ),
-        most_rows=50_000,
+        most_rows=20_000,
         explain_rows=2000,
-        cost=0.03,
+        cost=0.015,
     ),
     _readable(
         key="chaid",
@@ -104,7 +104,7 @@ ENTRIES = (
         ),
         one_hot=False,
         explain_rows=1000,
-        cost=0.04,
+        cost=0.01,
     ),
     _readable(
         key="cubist",
