@@ -168,7 +168,7 @@ def brittleness() -> Columns:
 
 
 def rockfill() -> Columns:
-    """33 materials, each sheared at five normal stresses."""
+    """33 materials, each sheared at five normal stresses. As in the paper, no column names the material."""
     random = np.random.default_rng(4)
     materials, tests = 33, 5
     d90 = np.exp(random.uniform(np.log(12), np.log(100), materials))
@@ -191,7 +191,6 @@ def rockfill() -> Columns:
     stress = np.outer(top, [0.1, 0.25, 0.5, 0.75, 1]).round(3)
     angles = angle[:, None] - 6 * np.log10(stress) + random.normal(0, 0.7, stress.shape)
     each: dict[str, Any] = {
-        "Material": [f"M{number:02}" for number in range(1, materials + 1)],
         **{f"D{share} (mm)": size for share, size in zip((10, 30, 60, 90), sizes, strict=True)},
         "Cc": np.round(d30**2 / (d10 * d60), 2),
         "Cu": np.round(d60 / d10, 1),

@@ -1,0 +1,224 @@
+"""Reads a table as the ground ahead: where each row lies, and the least, likely and greatest of its inputs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine import wording
+from engine.arrays import Indices, Mask, Matrix, Vector
+from engine.data import matching, units, vocabulary
+from engine.data.table import Column, Kind, Role, Table
+from engine.errors import UserError
+from engine.samples import Samples, matrix
+from engine.tunnel import alignment
+from engine.tunnel.alignment import Alignment
+from engine.tunnel.log import in_metres, is_count
+from engine.tunnel.ranges import parse_range
+
+MOST_ROWS = 200_000
+_MOST_LENGTH = 1e6  # m
+_BOUNDS = {"min": 0, "minimum": 0, "low": 0, "likely": 1, "mode": 1, "max": 2, "maximum": 2, "high": 2}
+_WORD = "|".join(_BOUNDS)
+_SPELLINGS = (
+    re.compile(rf"(?P<stem>.+?)[\s_,:(-]+(?:most[\s_])?(?P<bound>{_WORD})\.?\)?", re.I),
+    re.compile(rf"(?:most[\s_])?(?P<bound>{_WORD})[\s_.:]+(?P<stem>.+)", re.I),
+)
+RPM = Column("RPM", np.zeros(0), unit="rpm", role=Role.MACHINE, quantity="rpm")
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    table: Table  # the rows that are used, each range as its likely value
+    along: Alignment
+    inputs: tuple[Column, ...]  # the model's inputs, and the RPM if it is needed besides; likely values
+    low: Matrix
+    high: Matrix
+    absent: tuple[int, ...]  # machine inputs that the table does not give; they are blank
+    warnings: tuple[str, ...]
+
+
+def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Profile:
+    if len(table) > MOST_ROWS:
+        raise UserError(f"A profile may have {MOST_ROWS:,} rows at most, not {len(table):,}.")
+    wanted = list(samples.inputs)
+    if needs_rpm and rpm_among(wanted) is None:
+        wanted.append(RPM)
+    places = [in_metres(column) for column in chainage_columns(table, samples)]
+    warnings = []
+    placed = np.isfinite(places).all(axis=0)
+    if not placed.any():
+        raise UserError("No row of the profile has a chainage.")
+    if not placed.all():
+        warnings.append(f"Left out for want of a chainage: {_rows(table, ~placed)} of the profile.")
+    places = [place[placed] for place in places]
+    along = alignment.between(*places) if len(places) == 2 else alignment.onwards(places[0])
+    if along.length > _MOST_LENGTH:
+        raise UserError(
+            f"The profile is {along.length / 1000:,.0f} km long; check its chainages and their unit."
+        )
+
+    tables = _bounds(rows_of(table, placed), wanted)
+    absent = _absent(tables[1], wanted)
+    given = [column for index, column in enumerate(wanted) if index not in absent]
+    blank = np.full(placed.sum(), np.nan)
+    found = [iter(matching.match(bound, given)) for bound in tables]
+    low, likely, high = (
+        [replace(column, values=blank) if i in absent else next(own) for i, column in enumerate(wanted)]
+        for own in found
+    )
+    x = matrix(likely)
+    # A derived input may fall as its source rises.
+    least, greatest = (pick.reduce([matrix(low), x, matrix(high)]) for pick in (np.fmin, np.fmax))
+
+    # A row that says nothing about the ground is a gap, not average ground.
+    empty = np.isnan(x).all(axis=1) if given else np.zeros(len(x), bool)
+    if empty.all():
+        raise UserError(f"The profile has no values of {wording.listing(c.name for c in given)}.")
+    along = replace(along, after=np.where(empty, along.first, along.after))
+    if along.gaps.all():
+        raise UserError("No stretch of the profile has both a length and values.")
+    warnings += _faults(tables[1], along, len(places) == 2, empty)
+    for index, column in enumerate(likely):
+        if index not in absent and (holes := np.isnan(column.values) & (along.shares > 0)).any():
+            warnings.append(
+                f"{column.name} is blank in {_rows(tables[1], holes)} of the profile, "
+                "where the model takes a typical value."
+            )
+    return Profile(tables[1], along, tuple(likely), least, greatest, absent, tuple(warnings))
+
+
+def rpm_among(columns: Sequence[Column]) -> int | None:
+    return next(
+        (i for i, c in enumerate(columns) if c.quantity == "rpm" or units.dimension(c.unit) == "turning"),
+        None,
+    )
+
+
+def chainage_columns(table: Table, samples: Samples) -> list[Column]:
+    """From and to, or the one chainage."""
+
+    def having(quantity: str) -> Column | None:
+        named = (c for c in table.columns if (c.quantity or vocabulary.recognise(c.name, c.unit)) == quantity)
+        return next(named, None)
+
+    start, end = having("chainage-from"), having("chainage-to")
+    if start and end:
+        return [start, end]
+    if end and (single := having("chainage")):
+        return [single, end]
+    own = matching.counterparts(table, [samples.chainage]) if samples.chainage else []
+    for column in (having("chainage"), start, *own, *table.with_role(Role.CHAINAGE)):
+        if column and column.kind is not Kind.DATE and not is_count(column):
+            return [column]
+    raise UserError('The profile needs columns "From" and "To", or one column "Chainage", in metres.')
+
+
+def part_of(table: Table, samples: Samples, start: float | None, end: float | None) -> Table:
+    """The rows that lie between two chainages, in metres. None is that end of the drive."""
+    places = np.array([in_metres(column) for column in chainage_columns(table, samples)])
+    direction = alignment.direction_of(places[0])
+    low, high = sorted(
+        (-direction * np.inf if start is None else start, direction * np.inf if end is None else end)
+    )
+    inside = ((places >= low) & (places <= high)).all(axis=0)
+    if not inside.any():
+        raise UserError("No row lies between those chainages.")
+    return rows_of(table, inside)
+
+
+def rows_of(table: Table, rows: Mask | Indices) -> Table:
+    columns = tuple(column.take(rows) for column in table.columns)
+    return Table(columns, table.rows[rows], np.zeros(len(columns[0].values), bool), table.source)
+
+
+def _absent(table: Table, wanted: Sequence[Column]) -> tuple[int, ...]:
+    def given(column: Column, found: Column | None) -> bool:
+        try:
+            values = found.values if found else matching.match(table, [column])[0].values
+        except UserError:
+            return False
+        return not np.isnan(values).all()
+
+    pairs = enumerate(zip(wanted, matching.counterparts(table, wanted), strict=True))
+    return tuple(
+        index
+        for index, (column, found) in pairs
+        if column.role is Role.MACHINE and not ((found or column.formula) and given(column, found))
+    )
+
+
+def _bounds(table: Table, wanted: Sequence[Column]) -> list[Table]:
+    """The table three times over: with every range at its least, its likely value and its greatest."""
+    taken = {matching.spelling(column.name) for column in wanted}
+    sets: dict[str, list[Column | None]] = {}
+    for column in table.columns:
+        named = next(filter(None, (pattern.fullmatch(column.name) for pattern in _SPELLINGS)), None)
+        bound = 1
+        if named and not column.has_levels and matching.spelling(column.name) not in taken:
+            # "UCS (MPa) min" keeps its unit in the middle.
+            stem = matching.operand(replace(table, columns=()), named["stem"])
+            unit = column.unit or stem.unit
+            quantity = vocabulary.recognise(stem.name, unit)
+            column = replace(column, name=stem.name, unit=unit, header="", quantity=quantity, formula="")
+            bound = _BOUNDS[named["bound"].lower()]
+        own = sets.setdefault(matching.spelling(column.name), [None, None, None])
+        if own[bound]:
+            own = sets.setdefault(f"{len(sets)} {column.name}", [None, None, None])
+        own[bound] = column
+    leading = [next(filter(None, (own[1], own[0], own[2]))) for own in sets.values()]
+    found = matching.counterparts(replace(table, columns=tuple(leading)), wanted)
+    numeric = {column for column, like in zip(found, wanted, strict=True) if not like.has_levels}
+    # Columns that no input is made from are left as they are, whatever they hold.
+    formulas = " ".join(column.formula for column in wanted)
+    triples = [
+        _triple(table, lead, own) if lead in numeric or lead.name in formulas else (lead, lead, lead)
+        for lead, own in zip(leading, sets.values(), strict=True)
+    ]
+    return [replace(table, columns=columns) for columns in zip(*triples, strict=True)]
+
+
+def _triple(table: Table, lead: Column, own: Sequence[Column | None]) -> tuple[Column, ...]:
+    if lead.has_levels:
+        try:
+            ranges = [parse_range(level) for level in lead.levels]
+        except UserError:
+            return lead, lead, lead  # words, such as grades: matching reads them, or names the cell
+        by_level = np.array([*((r.low, r.likely, r.high) for r in ranges), [np.nan] * 3])
+        values = by_level[np.nan_to_num(lead.values, nan=-1).astype(int)].T
+        return tuple(replace(lead, values=bound, kind=Kind.NUMBER, levels=()) for bound in values)
+    lead = replace(lead, unit=lead.unit or next((c.unit for c in own if c and c.unit), ""))
+    low, likely, high = (
+        matching.conform(table, column, lead).values if column else np.full(len(table), np.nan)
+        for column in own
+    )
+    likely = np.where(np.isnan(likely), (np.fmin(low, high) + np.fmax(low, high)) / 2, likely)
+    if (wrong := (low > likely) | (high < likely)).any():
+        raise UserError(
+            f"{lead.name} must rise from min through likely to max, but does not in {_rows(table, wrong)}."
+        )
+    bounds: tuple[Vector, ...] = (np.fmin(low, likely), likely, np.fmax(high, likely))
+    return tuple(replace(lead, values=bound) for bound in bounds)
+
+
+def _faults(table: Table, along: Alignment, has_ends: bool, empty: Mask) -> list[str]:
+    faults = []
+    # Rows with the same from and to share their stretch by design.
+    first, after = np.unique([along.first, along.after], axis=1)
+    overlaps = replace(along, first=first, after=after).cover > 1
+    if overlaps.any():
+        faults.append(
+            f"Rows overlap at {along.named(overlaps)}; they share that ground, which is bored once."
+        )
+    if empty.any():
+        faults.append(f"There are no values in {_rows(table, empty)} of the profile.")
+    if has_ends and (flat := (along.first == along.after) & ~empty).any():
+        faults.append(f"From equals To in {_rows(table, flat)} of the profile, which adds no length.")
+    return faults
+
+
+def _rows(table: Table, chosen: Mask) -> str:
+    return f"{'row' if chosen.sum() == 1 else 'rows'} {wording.listing(table.rows[chosen], 5)}"

@@ -1,0 +1,67 @@
+"""A quantity known only as least, likely and greatest: a triangular distribution."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import UserError
+
+_NUMBER = r"(-?(?:\d+(?:[.,]\d*)?|[.,]\d+))\s*%?"
+_BETWEEN = r"\s*(?:/|-|–|—|~|\.\.|to)\s*"
+_RANGE = re.compile(rf"\s*{_NUMBER}(?:{_BETWEEN}{_NUMBER})?(?:{_BETWEEN}{_NUMBER})?\s*")
+
+
+@dataclass(frozen=True)
+class Range:
+    low: float
+    likely: float
+    high: float
+
+    @classmethod
+    def exactly(cls, value: float) -> Range:
+        return cls(value, value, value)
+
+    def text(self, scale: float = 1) -> str:
+        values = (self.likely,) if self.low == self.high else (self.low, self.likely, self.high)
+        return " / ".join(f"{value * scale:.6g}" for value in values)
+
+
+def parse_range(text: str) -> Range:
+    """From "35", "30-40" (the middle is likeliest) or "30/35/45"."""
+    found = _RANGE.fullmatch(text)
+    if not found:
+        raise UserError(f'"{text}" is neither a number nor a range such as 30-40 or 30/35/45.')
+    values = [float(part.replace(",", ".")) for part in found.groups() if part]
+    if values != sorted(values):
+        raise UserError(f'The range "{text}" must run from least through likely to greatest.')
+    return Range(values[0], values[1] if len(values) == 3 else (values[0] + values[-1]) / 2, values[-1])
+
+
+def parse_number(text: str) -> float:
+    """Also a chainage written as 12+350."""
+    station = re.fullmatch(r"\s*(\d+)\+(\d{3}(?:\.\d*)?)\s*", text)
+    try:
+        value = 1000 * int(station[1]) + float(station[2]) if station else float(text)
+    except ValueError:
+        value = np.nan
+    if not np.isfinite(value):
+        raise UserError(f'"{text}" is not a number such as 1250.5.')
+    return value
+
+
+def parse_share(text: str) -> Range:
+    """A range of shares, written as fractions (0.35) or as percentages (35, 35%)."""
+    found = parse_range(text)
+    scale = 100 if "%" in text or found.high > 1 else 1
+    return Range(found.low / scale, found.likely / scale, found.high / scale)
+
+
+def triangular(share: np.ndarray, low: np.ndarray, likely: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The value that this `share` of the distribution lies below. The arguments broadcast."""
+    width = high - low
+    rising = low + np.sqrt(share * width * (likely - low))
+    falling = high - np.sqrt((1 - share) * width * (high - likely))
+    return np.where(share * width < likely - low, rising, falling)

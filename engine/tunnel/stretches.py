@@ -1,0 +1,153 @@
+"""One scenario's drive, segment by segment: its rates, its utilisation and where it is new to the model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine import wording
+from engine.arrays import Indices, Mask, Matrix, Vector
+from engine.data import matching
+from engine.data.table import Column
+from engine.errors import UserError
+from engine.samples import Samples
+from engine.tunnel.drive import ErrorModel, Utilisation
+from engine.tunnel.ground import LEVELS, SHARES, Ground
+from engine.tunnel.log import Log
+from engine.tunnel.profile import Profile
+from engine.tunnel.ranges import Range
+from engine.tunnel.simulation import Work
+from engine.validation.novelty import Novelty
+
+MOST_CLASSES = 20
+_P90 = 1.2816  # standard deviations
+
+
+@dataclass(frozen=True, eq=False)
+class Stretches:
+    """Every array has one entry per segment of the profile's alignment."""
+
+    profile: Profile
+    ground: Ground
+    work: Work
+    rates: Matrix  # P10, likely and P90 × segments, in the target's unit; NaN in a gap
+    measured: Vector | None  # where the profile is a log that has the target
+    reasons: list[str]  # why a segment is outside what the model has seen
+
+    @cached_property
+    def outside(self) -> Mask:
+        return np.array([bool(reason) for reason in self.reasons])
+
+    @cached_property
+    def boring_hours(self) -> Vector:
+        """Expected."""
+        return (self.work.known.mean(axis=1) + self.work.unknown.mean(axis=1)) * self.profile.along.lengths
+
+    @cached_property
+    def working_hours(self) -> Vector:
+        return self.boring_hours * (self.work.mix @ (1 / self.work.utilisation[1]))
+
+    @property
+    def length(self) -> float:
+        """Of what is forecast: without any gaps that are left out."""
+        return float(self.profile.along.lengths[self.boring_hours > 0].sum())
+
+    @property
+    def outside_share(self) -> float:
+        return float(self.profile.along.lengths[self.outside].sum() / self.length)
+
+    def slowest(self, count: int) -> list[tuple[int, int, float]]:
+        """Runs of segments slower than the drive's average: first, after last, and working hours lost."""
+        along = self.profile.along
+        lost = self.working_hours - along.lengths * self.working_hours.sum() / self.length
+        first, after = along.runs(lost > 1e-6 * self.working_hours)
+        before = np.r_[0, lost.cumsum()]
+        hours = before[after] - before[first]
+        return [(int(first[i]), int(after[i]), float(hours[i])) for i in np.argsort(-hours)[:count]]
+
+
+def lay_out(
+    profile: Profile,
+    ground: Ground,
+    samples: Samples,
+    log: Log,
+    errors: ErrorModel,
+    speed: float,
+    utilisation: Utilisation,
+    leave_out_gaps: bool,
+) -> Stretches:
+    """`speed` is one unit of the target in m/h."""
+    along = profile.along
+    known = along.spread(ground.paces) * errors.allowance / speed
+    unknown = np.zeros((len(known), 1))
+    if along.gaps.any() and not leave_out_gaps:
+        unknown = np.zeros((len(known), LEVELS))
+        rpm = np.average(ground.rpm, weights=along.shares)
+        # Gaps within a tenth of each other's length are treated alike.
+        sizes = np.where(along.gaps, np.round(10 * np.log(along.lengths)), np.nan)
+        for size in np.unique(sizes[along.gaps]):
+            unknown[sizes == size] = log.paces(np.exp(size / 10), SHARES) / rpm / speed
+    classes, shares = _classes(profile, utilisation)
+    paces = ground.paces.mean(axis=1)
+    mix = along.spread((classes[:, None] == np.arange(len(shares))) * paces[:, None])
+    # Unknown ground has the classes of the rest of the drive, in the same proportions.
+    mix[along.gaps] = along.lengths @ mix
+    bounds = np.array([(share.low, share.likely, share.high) for share in shares]).T
+    work = Work(along.edges, known, unknown, np.abs(mix) / np.abs(mix).sum(axis=1, keepdims=True), bounds)
+
+    spread = np.sqrt(np.log(ground.paces).var(axis=1) + np.log1p(errors.local**2) + errors.shared**2)
+    band = np.exp(np.outer([-_P90, 0, _P90], along.spread(spread)))
+    rates = _mean_rate(profile, ground.rates) * band
+    by_row = Novelty(samples).reasons(ground.inputs[: len(samples.inputs)])
+    flagged = np.array([bool(reason) for reason in by_row])
+    marked = replace(along, after=np.where(flagged, along.after, along.first))
+    rows = marked.leading_rows() if not marked.gaps.all() else np.full(len(known), -1)
+    reasons = [by_row[row] if row >= 0 else "" for row in rows.tolist()]
+    return Stretches(profile, ground, work, rates, _measured(profile, samples.target), reasons)
+
+
+def class_columns(profile: Profile) -> list[Column]:
+    """The profile's columns that could be ground classes: words, or a few whole numbers."""
+
+    def suits(column: Column) -> bool:
+        values = np.unique(column.values[~np.isnan(column.values)])
+        coded = not column.unit and bool(np.all(values % 1 == 0) and np.all(np.abs(values) <= 10))
+        return 0 < len(values) <= MOST_CLASSES and (column.has_levels or coded)
+
+    return sorted(filter(suits, profile.table.columns), key=lambda column: not column.has_levels)
+
+
+def _classes(profile: Profile, utilisation: Utilisation) -> tuple[Indices, list[Range]]:
+    """Each row's class, and each class's utilisation."""
+    column = profile.table.column(utilisation.column) if utilisation.column and utilisation.by_class else None
+    values, classes = np.unique(
+        column.values if column else np.zeros(len(profile.table)), return_inverse=True
+    )
+    names = [column.text(value) if column else "" for value in values]
+    given = {matching.spelling(name): share for name, share in utilisation.by_class.items() if column}
+    shares = [given.get(matching.spelling(name), utilisation.overall) for name in names]
+    used = np.unique(classes[profile.along.shares > 0])
+    if lacking := [names[index] or "blank" for index in used if shares[index] is None]:
+        where = f" where {column.name} is {wording.listing(lacking)}" if column else ""
+        raise UserError(
+            f"A penetration rate needs a utilisation{where}: the share of working time spent boring."
+        )
+    distinct = list(dict.fromkeys(filter(None, shares)))
+    return np.array([distinct.index(share) if share else 0 for share in shares])[classes], distinct
+
+
+def _mean_rate(profile: Profile, rates: Vector) -> Vector:
+    """By segment. Rows that share one take their times in turn, so their mean is harmonic."""
+    along, known = profile.along, rates > 0
+    counted = along.spread(known.astype(np.float64))
+    paces = along.spread(1 / np.where(known, rates, np.inf))
+    return counted / np.where(counted > 0, paces, np.nan)
+
+
+def _measured(profile: Profile, target: Column) -> Vector | None:
+    try:
+        return _mean_rate(profile, matching.match(profile.table, [target])[0].values)
+    except UserError:
+        return None
