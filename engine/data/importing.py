@@ -1,40 +1,90 @@
-"""From a file to a table with units and roles."""
+"""From a file, or pasted text, to a table with units and roles."""
 
 from __future__ import annotations
 
-import csv
+import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from engine.data import roles, vocabulary
-from engine.data.reading.names import split_unit
-from engine.data.table import Column, Kind, Source, Table
-from engine.progress import Progress, silent
+from engine.data import plausibility, roles, screening
+from engine.data.import_settings import ImportSettings
+from engine.data.reading.columns import ColumnReader, Question
+from engine.data.reading.files import read_content, read_grid
+from engine.data.reading.grid import Grid
+from engine.data.reading.headers import headings
+from engine.data.reading.locating import Layout, locate
+from engine.data.table import Source, Table
+from engine.errors import UserError
+from engine.progress import Progress, part, silent
+
+PASTED = "Pasted cells"
 
 
-def import_table(path: Path, sheet: str | None = None, progress: Progress = silent) -> Table:
-    from python_calamine import CalamineWorkbook
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A typed table before screening. While there are questions, their columns hold a mere guess."""
 
-    from engine.data import screening
+    table: Table
+    layout: Layout
+    questions: tuple[Question, ...]
 
-    path = Path(path)
-    if path.suffix == ".csv":
-        rows = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
-    else:
-        book = CalamineWorkbook.from_path(path)
-        rows = book.get_sheet_by_name(sheet or book.sheet_names[0], load_merged_cells=False).to_python()
-    columns = []
-    for header, *cells in zip(*rows, strict=True):
-        name, unit = split_unit(header)
-        known = {"unit": unit, "header": header, "quantity": vocabulary.recognise(name, unit)}
-        try:
-            columns.append(Column(name, np.array([np.nan if c == "" else float(c) for c in cells]), **known))
-        except ValueError:
-            levels, codes = np.unique([str(c) for c in cells], return_inverse=True)
-            columns.append(
-                Column(name, codes.astype(float), Kind.CATEGORY, levels=tuple(levels.tolist()), **known)
-            )
-    table = screening.screen(Table.of(*roles.with_roles(columns), source=Source(path.name)))
-    target = roles.likely_target(table.columns)
+
+def import_table(
+    path: Path | str,
+    sheet: str | None = None,
+    progress: Progress = silent,
+    settings: ImportSettings | None = None,
+    guess_target: bool = True,
+) -> Table:
+    """The file's table, typed, with roles, and screened. What `settings` leave open is guessed."""
+    settings = settings or ImportSettings()
+    settings = replace(settings, sheet=sheet or settings.sheet)
+    grid, source = load(Path(path), settings, part(progress, 0, 0.65))
+    found = draft(grid, source, settings, part(progress, 0.65, 0.9))
+    if found.questions:
+        raise UserError(f"{found.questions[0].message}; say which with {found.questions[0].option}.")
+    progress(0.9, "Screening the columns")
+    return screened(found.table, guess_target)
+
+
+def load(origin: Path | str, settings: ImportSettings, progress: Progress = silent) -> tuple[Grid, Source]:
+    """The cells of a file, or of pasted text."""
+    progress(0, "Opening the file")
+    content = read_content(origin) if isinstance(origin, Path) else origin
+    grid = read_grid(content, settings, progress)
+    checksum = hashlib.sha256(content if isinstance(content, bytes) else content.encode(errors="replace"))
+    return grid, Source(origin.name if isinstance(origin, Path) else PASTED, grid.sheet, checksum.hexdigest())
+
+
+def draft(grid: Grid, source: Source, settings: ImportSettings, progress: Progress = silent) -> Draft:
+    progress(0, "Finding the table")
+    layout = locate(grid, settings)
+    named, notes = headings(grid, layout)
+    readers = []
+    for heading in named:
+        progress(0.3 + 0.7 * len(readers) / len(named), "Reading the cells")
+        readers.append(ColumnReader(grid, layout.rows, heading, settings))
+    marks = {mark for reader in readers for mark in reader.decimal_marks}
+    columns = [reader.read(marks) for reader in readers]
+    for reader, column in zip(readers, columns, strict=True):
+        for cells, doubt in plausibility.doubts(column):
+            reader.report(cells, doubt, True)
+        notes += reader.notes
+    rows = np.array(grid.lines)[layout.rows] if grid.lines else layout.rows + 1
+    table = Table(
+        roles.with_roles(columns),
+        rows.astype(np.int64),
+        np.zeros(len(rows), bool),
+        source,
+        (*grid.notes, *layout.notes, *notes),
+        settings=settings,
+    )
+    return Draft(table, layout, tuple(reader.question for reader in readers if reader.question))
+
+
+def screened(table: Table, guess_target: bool = True) -> Table:
+    table = screening.screen(table)
+    target = roles.likely_target(table.columns) if guess_target else None
     return screening.with_target(table, target.name) if target else table

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -111,7 +111,9 @@ class Table:
     source: Source = Source()
     notes: tuple[Note, ...] = ()
     history: tuple[str, ...] = ()  # every edit, exclusion and join, in words, for the report
-    settings: ImportSettings = ImportSettings()  # what the user said about reading the file
+    settings: ImportSettings = field(
+        default_factory=ImportSettings
+    )  # what the user said about reading the file
 
     @classmethod
     def of(cls, *columns: Column, source: Source | None = None) -> Table:

@@ -159,3 +159,7 @@ def _takes(quantity: Quantity, unit: str) -> bool:
     if not found:
         return quantity.key != "penetration"
     return found == units.dimension(quantity.unit) or not units.dimension(quantity.unit)
+
+
+def is_machine(key: str) -> bool:
+    return key in QUANTITIES and QUANTITIES[key].machine

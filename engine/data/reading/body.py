@@ -1,0 +1,245 @@
+"""Rows below the header that are not samples: blanks, summaries, remarks, and the next table."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+
+import numpy as np
+
+from engine.arrays import Matrix, Vector
+from engine.data.reading import dates
+from engine.data.reading.grid import Block, Cell, Grid, cell_text
+from engine.data.reading.numbers import Form, form_of, is_number, read_number
+
+BLANK_ROW = "blank"
+NEXT_TABLE = "another table"
+_SUMMARY = "a summary of other rows"
+_REMARK = "text and not a sample"
+
+_STATISTIC = (
+    r"(grand |sub-? ?|overall )?(totals?|average|mean)|avg|ave|min(imum)?|max(imum)?|sum|median|count|variance"
+    r"|s\.?d|st(an)?d(ard)?\.? ?(dev(iation)?)?|st\.? ?dev|cov|summe|gesamt|mittel(wert)?|moyenne|promedio|ortalama"
+    r"|平均值?|均值|最[大小]值|合计|总计|标准差|итого|среднее"
+)
+_LABEL = re.compile(rf"({_STATISTIC})\b[.:]?( .{{1,25}})?|.{{1,30}} \(?({_STATISTIC})[.:)]?", re.IGNORECASE)
+_STATISTICS: dict[str, Callable[[Vector], float]] = {
+    "mean": np.mean,
+    "sum": np.sum,
+    "sd": partial(np.std, ddof=1),
+    "population sd": np.std,
+    "variance": partial(np.var, ddof=1),
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+    "count": len,
+}
+# A real sample can equal these in every column, as the last row of a rising series does.
+_COINCIDENTAL = ("median", "min", "max", "count")
+_TAIL_ROWS = 12
+_CHECKED_COLUMNS = 8
+
+
+class Body:
+    """The rows of `area`, whose `numeric` columns hold numbers, the fullest column first."""
+
+    def __init__(self, grid: Grid, area: Block, header_rows: int, numeric: list[int]) -> None:
+        self._top = area.top
+        self._cells = grid.cells[area.slices]
+        self._filled = grid.filled[area.slices]
+        self._numeric = [column - area.left for column in numeric]
+        self._header = {
+            _spelt(row) for row in grid.cells[area.top - header_rows : area.top, area.left : area.right]
+        }
+        self._text = [column for column in range(self._cells.shape[1]) if column not in self._numeric]
+        self._shapes: dict[int, dict[str, int]] = {}
+        self._found: dict[int, str] = {}
+
+    def not_data(self) -> dict[int, str]:
+        """Each such row of the grid, and what it is."""
+        blank = ~self._filled.any(axis=1)
+        self._found = dict.fromkeys(np.flatnonzero(blank).tolist(), BLANK_ROW)
+        for row in sorted(self._suspects() - self._found.keys()):
+            if reason := self._judge(row):
+                self._found[row] = reason
+            if reason == NEXT_TABLE:
+                self._found |= dict.fromkeys((row + np.flatnonzero(~blank[row:])).tolist(), reason)
+                break
+        if self._numeric:
+            self._find_summaries()
+        return {self._top + row: reason for row, reason in self._found.items()}
+
+    def _suspects(self) -> set[int]:
+        """Rows that lack a number in a column that is full of them. The rest need no second look."""
+        rows = set(range(max(len(self._cells) - _TAIL_ROWS, 0), len(self._cells)))
+        for column in self._numeric[:2] or [0]:
+            cells = enumerate(self._cells[:, column].tolist())
+            rows.update(
+                row
+                for row, cell in cells
+                if type(cell) is str and not (cell[:1].isdigit() and cell[-1].isdigit())
+            )
+        return rows
+
+    def _judge(self, row: int) -> str:
+        cells = self._cells[row]
+        forms = [Form.NUMBER if dates.is_date_or_time(c) else form_of(c) for c in cells[self._numeric]]
+        numbers, words = forms.count(Form.NUMBER) + forms.count(Form.CHAINAGE), forms.count(Form.WORD)
+        if numbers > max(words, 1):
+            return ""
+        texts = [text for cell in cells if (text := cell_text(cell))]
+        if not texts:
+            return BLANK_ROW
+        if _spelt(cells) in self._header:
+            return "the header again"
+        if all(re.fullmatch(r"[-=_:+ ]{3,}", text) for text in texts):
+            return _REMARK
+        if not self._numeric:
+            return ""
+        if words and _LABEL.fullmatch(texts[0]):
+            return _SUMMARY
+        apart = row - 1 in self._found
+        if words >= 2 and not numbers and apart and self._numbers_follow(row) and words >= len(texts) / 2:
+            return NEXT_TABLE
+        opening = int(np.argmax(self._filled[row]))
+        if texts[0].endswith(":") or (texts[0].startswith("# ") and not numbers):
+            return _REMARK
+        if numbers:
+            alone = apart and len(texts) == 2 < len(cells) - 1 and row >= len(self._cells) - _TAIL_ROWS
+            return _REMARK if alone and not self._belongs(texts[0], opening) else ""
+        if all(form_of(text) is not Form.WORD for text in texts) or self._belongs(texts[0], opening):
+            return ""
+        return _REMARK if len(texts) == 1 or (words and (apart or len(texts) <= len(cells) / 2)) else ""
+
+    def _numbers_follow(self, row: int) -> bool:
+        return any(sum(map(is_number, cells)) for cells in self._cells[row + 1 : row + 4])
+
+    def _belongs(self, text: str, column: int) -> bool:
+        """Whether text looks like the rest of its column, as the name of a sample with no results does."""
+        if column in self._numeric:
+            return form_of(text) is not Form.WORD
+        if column not in self._shapes:
+            beside_numbers = self._cells[self._filled[:, self._numeric].any(axis=1), column]
+            self._shapes[column] = dict.fromkeys((_shape(cell_text(cell)) for cell in set(beside_numbers)), 1)
+        return _shape(text) in self._shapes[column]
+
+    def _find_summaries(self) -> None:
+        labelled = self._labelled()
+        data = [row for row in range(len(self._cells)) if row not in self._found]
+        plain = [row for row in data if row not in labelled]
+        if not plain:
+            return
+        section: list[int] = []
+        closed = False
+        for row in data if labelled else ():
+            if row not in labelled:
+                section, closed = [] if closed else section, False
+                section.append(row)
+            elif labelled[row] or self._summarises(row, section, plain):
+                self._found[row], closed = _SUMMARY, True
+        data = [row for row in data if row not in self._found]
+        for count in range(min(_TAIL_ROWS, len(data) - 3), 0, -1):
+            if self._are_summaries(data[-count:], data[:-count]):
+                self._found |= dict.fromkeys(data[-count:], _SUMMARY)
+                return
+
+    def _labelled(self) -> dict[int, bool]:
+        """Rows with a word such as "Average", and whether it cannot be a category that is so named."""
+        found: dict[int, bool] = {}
+        first_two = [column for column in self._numeric if column < 2]
+        for column in (*self._text[:6], *first_two):
+            cells = self._cells[:, column].tolist()
+            words = {cell for cell in set(cells) if type(cell) is str and not cell[:1].isdigit()}
+            if labels := {word for word in words if _LABEL.fullmatch(word.strip())}:
+                rows = [row for row, cell in enumerate(cells) if cell in labels]
+                for row in rows:
+                    # "Average" is also a class of rock; a class is in the midst of its column, and recurs.
+                    classlike = "average" in cells[row].lower() and column > 0 and self._filled[row, 0]
+                    rare = len(rows) <= 8 and len(labels) == len(rows) and not classlike
+                    found[row] = found.get(row, False) or column in first_two or rare
+        return found
+
+    def _summarises(self, row: int, section: list[int], everything: list[int]) -> bool:
+        runs = (section, everything) if row > everything[-1] else (section,)
+        return any(
+            len(rows) > 1 and self._statistic(row, rows, 0) not in ("", *_COINCIDENTAL) for rows in runs
+        ) or (
+            row - 1 in self._found
+            and row + 1 not in everything[-1:]
+            and self._found[row - 1] == _SUMMARY
+            and bool(section)
+            and bool(self._statistic(row, section, 0))
+        )
+
+    def _are_summaries(self, rows: list[int], above: list[int]) -> bool:
+        """Whether unlabelled rows at the foot are statistics of the rows above them."""
+        names = self._filled[above[-50:]].all(axis=0)
+        apart = rows[0] - 1 in self._found or (names[0] and not self._filled[rows, 0].any())
+        if not apart and len(rows) > 6:
+            return False
+        found = []
+        for row in rows:
+            # Rows that stand apart may have been worked out before the data were rounded.
+            found.append(self._statistic(row, above, 0.005 if apart else 0, by_chance=1 if apart else 1e-5))
+            if not found[-1]:
+                return False
+        telling = set(found) - set(_COINCIDENTAL)
+        return len(set(found)) == len(found) and bool(telling or (apart and {"min", "max"} <= set(found)))
+
+    def _statistic(self, row: int, rows: list[int], slack: float, by_chance: float = 1) -> str:
+        """The statistic of `rows` that `row` holds, to its digits, unless that could well be chance."""
+        stated = self._values[row]
+        columns = np.flatnonzero(~np.isnan(stated))
+        if not len(columns):
+            return ""
+        above = self._values[np.array(rows)] if len(rows) < 2000 else self._many(rows)
+        for name, statistic in _STATISTICS.items():
+            chance, misses = 1.0, 0
+            for column in columns:
+                values = above[:, column][~np.isnan(above[:, column])]
+                places = len(f"{stated[column]:.10f}".rstrip("0").partition(".")[2])
+                tolerance = max(0.5001 * 10.0**-places, max(slack, 1e-9) * abs(stated[column]))
+                if len(values) < 2 or abs(statistic(values) - stated[column]) > tolerance:
+                    misses += 1
+                    if misses > len(columns) // 4:
+                        break
+                elif spread := float(np.std(values)):
+                    chance *= min(2 * tolerance / spread, 1)
+            else:
+                if chance <= by_chance or name in _COINCIDENTAL:
+                    return name
+        return ""
+
+    def _many(self, rows: list[int]) -> Matrix:
+        """A spread of rows cannot stand in for all: a sum needs every one."""
+        return self._values[np.fromiter(rows, np.int64, len(rows))]
+
+    @cached_property
+    def _values(self) -> Matrix:
+        return np.column_stack(
+            [_floats(self._cells[:, column]) for column in self._numeric[:_CHECKED_COLUMNS]]
+        )
+
+
+def _floats(cells: np.ndarray) -> Vector:
+    try:
+        values = cells.astype(float)
+    except (ValueError, TypeError):
+        values = np.array([_float(cell) for cell in cells.tolist()], float)
+    return np.where(np.abs(values) < 1e100, values, np.nan)
+
+
+def _float(cell: Cell) -> float | None:
+    try:
+        return float(cell.replace(",", ".") if type(cell) is str else cell)
+    except (ValueError, TypeError):
+        return read_number(cell).value(".") if type(cell) is str else None
+
+
+def _spelt(cells: Iterable[Cell]) -> tuple[str, ...]:
+    return tuple(cell_text(cell).casefold().lstrip("\ufeff") for cell in cells)
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "9", text.casefold())

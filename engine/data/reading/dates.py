@@ -1,0 +1,88 @@
+"""Dates, times of day and durations."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from engine.data.reading.grid import Cell
+
+_EPOCH = datetime(1970, 1, 1)
+_MONTHS = {
+    name: number
+    for number, names in enumerate(
+        (
+            "jan",
+            "feb",
+            "mar mär mrz",
+            "apr",
+            "may mai",
+            "jun",
+            "jul",
+            "aug",
+            "sep",
+            "oct okt",
+            "nov",
+            "dec dez",
+        ),
+        1,
+    )
+    for name in names.split()
+}
+_DATE = re.compile(
+    r"(?:[a-z]{3,9},? (?=\w+\W+\w+\W+\d{4}))?"  # the day of the week
+    r"(\d{1,4}|[a-zä]{3,9})(?:st|nd|rd|th)?([-/. 年]) ?(\d{1,2}|[a-zä]{3,9})(?:st|nd|rd|th)?[-/., 月]+(\d{1,4})日?"
+    r"(?:[t, ]+(\d{1,2}:\d\d.*))?"
+)
+_CLOCK = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)? ?(z|utc|[-+]\d\d:?\d\d)?")
+_SPELT = re.compile(r"(?:(\d+) ?h(?:rs?|ours?)? ?)(\d+) ?m(?:ins?)?")
+
+
+def days(cell: Cell, order: str) -> float | None:
+    """Days since 1970, as the clock read on site. `order` ("dmy" or "mdy") applies where the year is last."""
+    if isinstance(cell, date):
+        moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
+        return (moment.replace(tzinfo=None) - _EPOCH) / timedelta(days=1)
+    if not isinstance(cell, str) or not (found := _DATE.fullmatch(cell.strip().lower())):
+        return None
+    first, mark, second, third, clock = found.groups()
+    if len(first) == 4 and first.isdigit():
+        year, month, day = first, second, third
+    elif first.isalpha() or (order == "mdy" and second.isdigit() and mark != "."):
+        month, day, year = first, second, third
+    else:
+        day, month, year = first, second, third
+    time_of_day = hours(clock) if clock else 0
+    if len(year) not in (2, 4) or time_of_day is None or (mark == " " and month.isdigit()):
+        return None
+    try:
+        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+        start = datetime(century + int(year), _MONTHS.get(month[:3]) or int(month), int(day))
+    except ValueError:
+        return None
+    return (start - _EPOCH).days + time_of_day / 24
+
+
+def hours(cell: Cell) -> float | None:
+    """A duration, or a time of day, in hours."""
+    if isinstance(cell, timedelta):
+        return cell / timedelta(hours=1)
+    if isinstance(cell, time):
+        return cell.hour + cell.minute / 60 + (cell.second + cell.microsecond / 1e6) / 3600
+    if not isinstance(cell, str):
+        return None
+    if spelt := _SPELT.fullmatch(cell.strip().lower()):
+        return int(spelt[1]) + int(spelt[2]) / 60
+    if not (found := _CLOCK.fullmatch(cell.strip().lower())):
+        return None
+    whole = int(found[1]) % 12 + 12 * (found[4] == "pm") if found[4] else int(found[1])
+    return whole + int(found[2]) / 60 + float((found[3] or "0").replace(",", ".")) / 3600
+
+
+def is_date_or_time(cell: Cell) -> bool:
+    if isinstance(cell, str):
+        return (
+            any(map(str.isdigit, cell[-4:]))
+            and (days(cell, "dmy"), days(cell, "mdy"), hours(cell)) != (None,) * 3
+        )
+    return isinstance(cell, date | time | timedelta)

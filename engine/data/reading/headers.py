@@ -1,0 +1,120 @@
+"""A name and a unit for each column, from a header of any number of rows."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+from engine.data import vocabulary
+from engine.data.reading.grid import Grid, cell_text, letters
+from engine.data.reading.locating import Layout
+from engine.data.reading.names import split_unit, tidy, unit_in
+from engine.data.table import Note
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    unit: str
+    header: str  # unique, like the name
+    place: int  # the column in the grid
+    named: bool = True
+
+
+def headings(grid: Grid, layout: Layout) -> tuple[list[Heading], list[Note]]:
+    rows = _texts(grid, layout)
+    width = len(layout.columns)
+    # Above the first row that names most columns, cells are bands that head several: "Input", "Strength".
+    first = next((n for n, row in enumerate(rows) if _names_most(row)), max(len(rows) - 1, 0))
+    units_rows = [n for n, row in enumerate(rows) if n and _holds_units(row)]
+    first = min([first, *(n - 1 for n in units_rows)])
+    lower = [
+        _read([(row[c], n in units_rows) for n, row in enumerate(rows) if n >= first]) for c in range(width)
+    ]
+    counts = Counter(name.casefold() for name, _ in lower)
+    found, notes, taken = [], [], set[str]()
+    for c, (place, (name, unit)) in enumerate(zip(layout.columns, lower, strict=True)):
+        band, band_unit = _read([(_band_over(row, c), False) for row in rows[:first]])
+        speaks_for_itself = unit or vocabulary.recognise(name) or not _is_merged(grid, layout, first, place)
+        if not name or counts[name.casefold()] > 1 or not speaks_for_itself:
+            name = f"{band} {name}".strip()
+        unit = unit or (band_unit if name != lower[c][0] or _is_merged(grid, layout, first, place) else "")
+        header = tidy(" ".join(dict.fromkeys(row[c] for row in rows[first:])))
+        given = name or f"Column {letters(place)}"
+        unique = given
+        if unique.casefold() in taken:
+            unique = f"{given} {letters(place)}"
+            while unique.casefold() in taken:
+                unique += "′"
+            notes.append(
+                Note(
+                    f'Column {letters(place)} repeats the name "{given}", so it is called "{unique}".', unique
+                )
+            )
+        taken.add(unique.casefold())
+        if not name and rows:
+            notes.append(
+                Note(
+                    f"Column {letters(place)} has data but no header; check that no row has slipped sideways.",
+                    unique,
+                    True,
+                )
+            )
+        header = header if unique == lower[c][0] else f"{unique} ({unit})" if unit else unique
+        found.append(Heading(unique, unit, header, place, bool(name) or not rows))
+    return found, notes
+
+
+def _texts(grid: Grid, layout: Layout) -> list[list[str]]:
+    """The header's cells, with each merged one repeated across its columns."""
+    top, bottom = layout.block.top, layout.block.top + layout.header_rows
+    cells = grid.cells[top:bottom].copy()
+    for block in grid.merged:
+        if top <= block.top < bottom and block.left < cells.shape[1]:
+            cells[block.top - top, block.left : block.right] = cells[block.top - top, block.left]
+    rows = [[tidy(cell_text(cell)) for cell in row[list(layout.columns)]] for row in cells]
+    # Saved as CSV, a merged cell keeps its text in the first column only, above the names that it heads.
+    for row, below in zip(rows, rows[1:], strict=False):
+        for c in range(1, len(row)) if not grid.merged and sum(map(bool, row)) > len(row) / 2 else ():
+            if not row[c] and below[c] and below[c - 1] and unit_in(below[c]) is None:
+                row[c] = row[c - 1]
+    return [row for row in rows if any(row)]
+
+
+def _names_most(row: list[str]) -> bool:
+    return len(set(row) - {""}) > 0.7 * len(row)
+
+
+def _holds_units(row: list[str]) -> bool:
+    filled = [text for text in row if text]
+    return sum(unit_in(text) is not None for text in filled) > 0.6 * len(filled)
+
+
+def _band_over(row: list[str], column: int) -> str:
+    return next((text for text in row[column::-1] if text), "")
+
+
+def _is_merged(grid: Grid, layout: Layout, rows: int, place: int) -> bool:
+    top = layout.block.top
+    return any(top <= b.top < top + rows and b.left <= place < b.right for b in grid.merged)
+
+
+def _read(parts: list[tuple[str, bool]]) -> tuple[str, str]:
+    """The name and unit of one column's cells, each with whether its row holds units."""
+    names: list[str] = []
+    unit = ""
+    for text, among_units in parts:
+        if not text or (text.casefold() in ("unit", "units") and among_units):
+            continue
+        stated = unit_in(text) if names or among_units else None
+        if stated is not None or (among_units and names and len(text) < 16 and text[0] in "(["):
+            unit = (text.strip("()[] ") if stated is None else stated) or unit
+            continue
+        name, own = split_unit(text)
+        # Greek letters typed as mathematical symbols have no glyph in most fonts.
+        name = "".join(unicodedata.normalize("NFKC", s) if ord(s) > 0xFFFF else s for s in name)
+        unit = own or unit
+        if name not in names:
+            names.append(name)
+    return " ".join(names), unit
