@@ -75,7 +75,7 @@ class KernelSum(Predictor):
         return total
 
     def dependence(self, x: Matrix, axes: Sequence[Axis]) -> Matrix:
-        """A Gaussian is a product over inputs, so the mean over rows is taken once, not at each grid point."""
+        """A Gaussian is a product over inputs, so the mean over rows is taken once for the whole grid."""
         if self.kernel is not Kernel.GAUSSIAN or len(axes) > 2:
             return super().dependence(x, axes)
         others = np.setdiff1d(np.arange(x.shape[1]), np.concatenate([axis.columns for axis in axes]))

@@ -3,10 +3,105 @@
 from functools import partial
 
 from engine.models.catalog.entry import Entry, Setting
+from engine.predictors.neighbours import MOST_NEIGHBOURS
+from engine.recipe import Scaling
 
 _similar = partial(Entry, family="Similar samples")
 
 ENTRIES = (
+    _similar(
+        key="knn",
+        name="KNN",
+        description="The mean of the k most similar samples, with k chosen by cross-validation.",
+        estimator="engine.models.neighbours:NearestNeighbours",
+        settings=(
+            Setting(
+                "smallest_k",
+                "Smallest k",
+                int,
+                1,
+                "The fewest neighbours that are tried.",
+                1,
+                MOST_NEIGHBOURS,
+            ),
+            Setting(
+                "largest_k",
+                "Largest k",
+                int,
+                30,
+                "The most neighbours that are tried. To fix k, give it as both smallest and largest.",
+                1,
+                MOST_NEIGHBOURS,
+            ),
+            Setting(
+                "weighted",
+                "Weight by distance",
+                bool,
+                False,
+                "Nearer neighbours count for more, by 1 / distance.",
+                grid=(False, True),
+            ),
+        ),
+        most_rows=10_000,
+        explain_rows=100,
+        cost=0.02,
+    ),
+    _similar(
+        key="kstar",
+        name="K*",
+        description="A mean of samples, weighted by how easily one turns into another (entropic distance).",
+        estimator="engine.models.neighbours:KStar",
+        settings=(
+            Setting(
+                "blend",
+                "Blend (%)",
+                int,
+                20,
+                "How many samples count: near 0 only the nearest, at 100 all alike.",
+                1,
+                100,
+                grid=(10, 20, 30, 45, 60),
+                search=(5, 80),
+            ),
+        ),
+        one_hot=False,
+        most_rows=5000,
+        explain_rows=100,
+        cost=0.02,
+    ),
+    _similar(
+        key="lwlr",
+        name="LWLR",
+        description="Locally weighted linear regression: a fresh plane through the samples near each prediction.",
+        estimator="engine.models.neighbours:LocallyWeighted",
+        settings=(
+            Setting(
+                "mu",
+                "Kernel µ",
+                float,
+                None,
+                "How fast a sample's weight fades with distance, on inputs scaled 0–1. Automatic chooses it by cross-validation.",
+                0,
+                10_000,
+            ),
+            Setting(
+                "ridge",
+                "Ridge",
+                float,
+                0.01,
+                "Holds the slopes down where few samples are near.",
+                1e-6,
+                100,
+                grid=(0.001, 0.01, 0.1),
+                search=(1e-4, 1),
+                log=True,
+            ),
+        ),
+        scaling=Scaling.MIN_MAX,
+        most_rows=3000,
+        explain_rows=60,
+        cost=0.05,
+    ),
     _similar(
         key="svm",
         name="SVM",
@@ -41,7 +136,7 @@ ENTRIES = (
                 "Kernel γ",
                 float,
                 None,
-                "How fast a sample's influence fades with distance. Automatic is 1 / the inputs' total variance.",
+                "How fast a sample's influence fades with distance. Automatic: 1 / the total variance.",
                 1e-6,
                 1000,
                 grid=(0.03, 0.1, None, 0.5),
