@@ -35,7 +35,7 @@ def set_cell(table: Table, name: str, position: int, text: str) -> Table:
     text = " ".join(text.split())
     if text == before:
         return table
-    cell = _read(column, text)
+    cell = read_cell(column, text)
     values = column.values.copy()
     values[position] = cell.values[0]
     table = derived.recomputed(table.with_column(matching.graded(replace(cell, values=values))))
@@ -149,7 +149,7 @@ def _runs(rows: Indices) -> str:
     )
 
 
-def _read(column: Column, text: str) -> Column:
+def read_cell(column: Column, text: str) -> Column:
     """The column with one value, the typed one, and with its level added if it is new."""
     if not text:
         return replace(column, values=np.array([np.nan]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -25,6 +26,9 @@ SAME_READING_AMONG_LEAKS = 0.3  # on the 1:1 line, in a table already seen to ho
 _RATES = {"penetration-rate", "advance-rate", "penetration"}
 _FROM_RATE = _RATES | {"fpi", "tpi", "specific-energy"}
 _CALCULATED = _FROM_RATE | {"brittleness", "cu", "cc"}
+_STATISTIC = re.compile(
+    r"[-_. ]+(min|max|mean|m|avg|average|median|std|sd|var|range|slope|r2\b.*)$", re.IGNORECASE
+)
 
 
 def find(table: Table, target: Column, candidates: Sequence[Column]) -> dict[str, str]:
@@ -41,6 +45,12 @@ def find(table: Table, target: Column, candidates: Sequence[Column]) -> dict[str
         for column in candidates:
             if column.quantity in _FROM_RATE:
                 found.setdefault(column.name, "it is worked out from the same rate of boring")
+    # "FPI max" is tainted as "FPI" is, though too loosely for arithmetic to show.
+    tainted = {_STATISTIC.sub("", name) for name in (target.name, *found)}
+    for column in candidates:
+        stem = _STATISTIC.sub("", column.name)
+        if stem != column.name and stem in tainted:
+            found.setdefault(column.name, f"it is another statistic of {stem}")
     return found
 
 

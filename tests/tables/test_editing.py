@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.data import derived, edits, matching
+from engine.data import derived, edits, filtering, matching
 from engine.data.table import Column, Kind, Role
 from engine.errors import UserError
 
@@ -116,3 +116,20 @@ def test_the_usual_indices_are_offered_and_right(table_of):
 def test_bad_derived_columns_are_refused(lab, name, formula):
     with pytest.raises(UserError):
         edits.add_derived(lab, name, formula)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("", [0, 1, 2]),
+        ("GRAN", [0]),
+        ("90", [2]),
+        ("ucs >= 90 and bts<10", [2]),
+        ("Rock = tuff", [1]),
+        ("Rock <> tuff", [0]),
+        ("Rock = blank", [2]),
+        ("Rock = slate", []),
+    ],
+)
+def test_the_filter_finds_words_and_conditions(lab, text, rows):
+    assert np.flatnonzero(filtering.rows_matching(lab, text)).tolist() == rows

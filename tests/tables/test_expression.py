@@ -41,8 +41,24 @@ def test_no_finite_answer_is_a_blank(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "1 +", "(1", "1)", "2 x", "1,5", "open(1)", "x.real", "'a'", "sqrt(1, 2)", "min(1)", "1e999", "[x"]
-    + ["(" * 100 + "1" + ")" * 100, "1+" * 5000 + "1"],
+    [
+        "",
+        "1 +",
+        "(1",
+        "1)",
+        "2 x",
+        "1,5",
+        "open(1)",
+        "x.real",
+        "'a'",
+        "sqrt(1, 2)",
+        "min(1)",
+        "1e999",
+        "[x",
+        "(" * 100 + "1" + ")" * 100,
+        "1+" * 5000 + "1",
+    ],
+    ids=lambda text: text[:12],
 )
 def test_bad_formulas_are_refused_in_words(text):
     with pytest.raises(UserError):

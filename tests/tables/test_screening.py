@@ -163,7 +163,7 @@ def test_guangzhou_keeps_its_five_measured_inputs(shared, file):
 def test_yinsong_keeps_thrust_torque_and_speed(shared):
     table = with_target(import_table(shared / "data/tbm-yinsong-cycles/d10_eigStable.csv"), "Pr")
     assert inputs(table) >= {"Total F", "Total T", "RPM"}
-    assert not inputs(table) & {"p", "Fpi", "Tpi", "V-m", "V0-m", "V/N-m", "P*V/N", "workP", "dz"}
+    assert not inputs(table) & {"p", "Fpi", "Tpi", "V-m", "V0-m", "V/N-m", "P*V/N", "workP", "dz", "Fpi-min"}
 
 
 def test_the_blast_number_is_not_an_input(shared):

@@ -1,0 +1,58 @@
+"""The grid's filter: words to look for and conditions on columns, joined by "and"."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from engine.arrays import Mask
+from engine.data import edits, expression
+from engine.data.matching import spelling
+from engine.data.table import Column, Kind, Table
+from engine.errors import UserError
+
+_CONDITION = re.compile(r"(.+?)(<=|>=|<>|!=|==|[=<>≤≥])(.*)")
+
+
+def rows_matching(table: Table, text: str) -> Mask:
+    """The rows that meet `granite and UCS > 100`."""
+    rows = np.ones(len(table), bool)
+    for clause in filter(None, re.split(r" and ", " ".join(text.split()), flags=re.IGNORECASE)):
+        if condition := _CONDITION.fullmatch(clause):
+            name, sign, value = (part.strip() for part in condition.groups())
+            rows &= _compared(table.column(name), sign, value)
+        else:
+            rows &= np.any([_holding(column, clause) for column in table.columns], axis=0)
+    return rows
+
+
+def _compared(column: Column, sign: str, text: str) -> Mask:
+    equal, unequal = sign in ("=", "=="), sign in ("<>", "!=")
+    if spelling(text) in ("", "blank"):
+        return np.isnan(column.values) if equal else ~np.isnan(column.values)
+    typed = edits.read_cell(column, text)
+    if (
+        column.has_levels
+        and not (equal or unequal)
+        and not (column.ordered and typed.levels == column.levels)
+    ):
+        raise UserError(f'"{column.name}" holds words, so compare it with = or <>.')
+    value = typed.values[0]
+    # The grid shows ten figures, and what it shows must be found.
+    values = np.where(np.isclose(column.values, value, rtol=1e-9, atol=0), value, column.values)
+    return expression.parse(f"a {sign} b").evaluate({"a": values, "b": value}) == 1
+
+
+def _holding(column: Column, word: str) -> Mask:
+    if column.has_levels:
+        folded = word.casefold()
+        hits = np.array([*(folded in level.casefold() for level in column.levels), False])
+        return hits[np.nan_to_num(column.values, nan=-1).astype(int)]
+    try:
+        value = edits.read_cell(column, word).values[0]
+    except UserError:
+        return np.zeros(len(column.values), bool)
+    if column.kind is Kind.DATE:
+        return np.floor(column.values) == np.floor(value)
+    return np.isclose(column.values, value, rtol=1e-9, atol=0)

@@ -1,0 +1,143 @@
+"""Three dimensions on a flat plot, without OpenGL: a labelled box that the pointer turns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseDragEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor
+
+from engine.arrays import Matrix, Vector
+
+DEGREES_PER_PIXEL = 0.4
+
+
+@dataclass(frozen=True)
+class Extent:
+    """One axis of the box."""
+
+    label: str
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, label: str, values: Vector) -> Extent:
+        known = values[np.isfinite(values)]
+        low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+        return cls(label, low, high) if high > low else cls(label, low - 0.5, high + 0.5)
+
+    def scaled(self, values: Vector) -> Vector:
+        """From −0.5 to 0.5."""
+        return (values - self.low) / (self.high - self.low) - 0.5
+
+    def ticks(self) -> Vector:
+        rough = (self.high - self.low) / 4.5
+        step = next(s for s in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 2.5, 5, 10]) if s >= rough)
+        return step * np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1) + 0.0
+
+
+class Box(pg.GraphicsObject):
+    """Adds itself to `plot`. Draw your own items from `project`, and again on `turned`."""
+
+    turned = Signal()
+
+    def __init__(
+        self,
+        plot: pg.PlotItem,
+        extents: Sequence[Extent],
+        text: QColor | str,
+        grid: QColor | str,
+        azimuth: float = 35,
+        elevation: float = 22,
+    ) -> None:
+        super().__init__()
+        self.extents = tuple(extents)
+        self._walls = pg.PlotCurveItem(pen=pg.mkPen(grid), connect="pairs", antialias=True)
+        self._walls.setParentItem(self)
+        # TextItem shows its `text` as plain text, so a column's name is never read as HTML.
+        self._titles = [pg.TextItem(extent.label, text) for extent in extents]
+        self._ticks = [[pg.TextItem(f"{t:,.10g}", text) for t in extent.ticks()] for extent in extents]
+        for label in (*self._titles, *(tick for ticks in self._ticks for tick in ticks)):
+            label.setZValue(10)
+            plot.addItem(label, ignoreBounds=True)
+        self.setZValue(-10)
+        plot.addItem(self)
+        plot.hideAxis("left")
+        plot.hideAxis("bottom")
+        plot.showGrid(False, False)
+        plot.setAspectLocked(True)
+        self.turn_to(azimuth, elevation)
+
+    def project(self, x: Vector, y: Vector, z: Vector) -> tuple[Vector, Vector, Vector]:
+        """Across, up and nearness, for arrays of any one shape in the data's units. Draw the far first."""
+        scaled = np.stack([e.scaled(np.asarray(v)) for e, v in zip(self.extents, (x, y, z), strict=True)], -1)
+        across, up, near = np.moveaxis(scaled @ self._axes().T, -1, 0)
+        return across, up, near
+
+    def turn_to(self, azimuth: float, elevation: float) -> None:
+        self.azimuth, self.elevation = azimuth % 360, float(np.clip(elevation, 0, 80))
+        self._draw_box()
+        self.turned.emit()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-50, -50, 100, 100)  # takes drags anywhere in the view
+
+    def dataBounds(self, axis: int, frac: float = 1, orthoRange: object = None) -> tuple[float, float]:
+        return (-1.1, 1.1) if axis == 0 else (-0.88, 0.76)  # room for the box and its labels as it turns
+
+    def paint(self, *_: object) -> None:
+        """The walls and labels paint themselves."""
+
+    def mouseDragEvent(self, event: MouseDragEvent) -> None:
+        # Other buttons and Shift or Ctrl are left to the view, to pan and select.
+        if event.button() == Qt.MouseButton.LeftButton and not (event.isStart() and event.modifiers()):
+            event.accept()
+            step = (event.scenePos() - event.lastScenePos()) * DEGREES_PER_PIXEL
+            self.turn_to(self.azimuth - step.x(), self.elevation + step.y())
+
+    def _axes(self) -> Matrix:
+        """Rows: the directions across the screen, up it and out of it."""
+        a, e = np.radians([self.azimuth, self.elevation])
+        across, flat = np.array([np.cos(a), np.sin(a), 0]), np.array([np.sin(a), -np.cos(a), 0])
+        vertical = np.array([0, 0, 1])
+        return np.array(
+            [across, np.cos(e) * vertical - np.sin(e) * flat, np.cos(e) * flat + np.sin(e) * vertical]
+        )
+
+    def _draw_box(self) -> None:
+        axes = self._axes()
+        screen = axes[:2].T
+        far = np.where(axes[2] >= 0, -0.5, 0.5)
+        ends = []
+        for axis, extent in enumerate(self.extents):
+            for wall in {0, 1, 2} - {axis}:
+                for place in (-0.5, *extent.scaled(extent.ticks()), 0.5):
+                    for end in (-0.5, 0.5):
+                        point = np.full(3, end)
+                        point[[axis, wall]] = place, far[wall]
+                        ends.append(point)
+        self._walls.setData(*(np.array(ends) @ screen).T)
+        for axis, extent in enumerate(self.extents):
+            # The floor's two near edges carry x and y; the leftmost upright carries z.
+            if axis < 2:
+                edge = np.array([-far[0], -far[1], -0.5])
+                edge[axis] = 0
+                outward = np.array([edge[0], edge[1], 0]) @ screen - [0, 0.15]
+            else:
+                edge = np.array([*np.where(axes[0, :2] >= 0, -0.5, 0.5), 0])
+                outward = np.array([-1.0, 0.0])
+            outward /= np.linalg.norm(outward)
+            anchor = (0.5 - 0.5 * np.clip(1.6 * outward[0], -1, 1), 0.5 + 0.5 * outward[1])
+            legible = bool(
+                np.linalg.norm(screen[axis]) > 0.35
+            )  # seen end on, an axis has no room for numbers
+            for tick, place in zip(self._ticks[axis], extent.scaled(extent.ticks()), strict=True):
+                tick.setAnchor(anchor)
+                tick.setPos(*(edge @ screen + place * screen[axis] + 0.015 * outward))
+                tick.setVisible(legible and (axis < 2 or place > -0.45))
+            self._titles[axis].setAnchor(anchor)
+            self._titles[axis].setPos(*(edge @ screen + 0.17 * outward))
