@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine import wording
-from engine.arrays import Vector, spread_rows
+from engine.arrays import spread_rows
+from engine.data.statistics import correlations
 from engine.samples import Samples
 
 STRONG = 0.7  # the usual mark of collinearity (Dormann et al. 2013)
@@ -11,13 +12,12 @@ _MOST_ROWS = 2000
 
 
 def correlated_pairs(samples: Samples) -> list[tuple[int, int, float]]:
-    """Pairs of inputs whose rank correlation is strong, strongest first. A blank counts as mid-rank."""
+    """Pairs of inputs whose rank correlation is strong, strongest first."""
     places = [i for i, column in enumerate(samples.inputs) if not column.has_levels or column.ordered]
     if len(places) < 2:
         return []
     x = samples.x[spread_rows(len(samples), _MOST_ROWS)]
-    ranks = np.array([_unit_ranks(x[:, i]) for i in places])
-    correlation = ranks @ ranks.T
+    correlation = correlations([x[:, i] for i in places], by_rank=True)
     strong = zip(*np.nonzero(np.triu(np.abs(correlation) >= STRONG, 1)), strict=True)
     pairs = [(places[a], places[b], float(correlation[a, b])) for a, b in strong]
     return sorted(pairs, key=lambda pair: -abs(pair[2]))
@@ -35,12 +35,3 @@ def shared_credit(samples: Samples) -> str:
         f"Some inputs move together: {wording.listing(pairs, 3)}. They share the credit, so each can look "
         "less important than it is; accumulated local effects suit them better than partial dependence."
     )
-
-
-def _unit_ranks(values: Vector) -> Vector:
-    """Mean ranks, centred and scaled to length one."""
-    known = ~np.isnan(values)
-    _, place, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-    ranks = np.zeros(len(values))
-    ranks[known] = (np.cumsum(counts) - counts / 2)[place] - known.sum() / 2
-    return ranks / (np.linalg.norm(ranks) or 1)

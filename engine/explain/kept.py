@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from engine.arrays import Matrix
 from engine.explain.curves import Curves
 from engine.explain.dependence import Dependence
 from engine.explain.drop_one import DropOne
 from engine.explain.effects import LocalEffect
 from engine.explain.shapley import Contributions
-from engine.result import Result
 
 
 class Method(StrEnum):
@@ -43,7 +41,6 @@ class Explanations:
     lek_profiles: tuple[Curves, ...] = ()
     shapley: tuple[Contributions, ...] = ()
     drop_one: tuple[DropOne, ...] = ()
-    importance: dict[str, Matrix] = field(default_factory=dict)  # of models that were trained without it
 
     @cached_property
     def answers(self) -> dict[Question, Any]:
@@ -60,11 +57,3 @@ class Explanations:
         merged = self.answers | answers
         kept: dict[str, Any] = {m: tuple(a for q, a in merged.items() if q.method is m) for m in Method}
         return replace(self, **kept)
-
-    def joined(self, other: Explanations) -> Explanations:
-        return replace(self.with_answers(other.answers), importance=self.importance | other.importance)
-
-    def importance_of(self, result: Result) -> dict[str, Matrix]:
-        """Inputs × shuffles for each model that has it, whether from its training or computed since."""
-        found = {m.key: self.importance.get(m.key, m.importance) for m in result.fitted}
-        return {key: rises for key, rises in found.items() if rises is not None}

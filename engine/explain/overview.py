@@ -21,30 +21,21 @@ from engine.workers import Pool, Task
 
 def overview(result: Result, pool: Pool, progress: Progress = silent) -> Explanations:
     """One-way dependence of every model on every input, and two-way on each model's top pair."""
-    kept = with_importance(result, Explanations(), pool, progress)
     questions = []
     for model in result.fitted:
-        ranked = ranked_inputs(result, kept, model.key)
+        ranked = ranked_inputs(result, model.key)
         pairs = [tuple(ranked[:2])] if len(ranked) > 1 else []
         singles = [(index,) for index in range(len(ranked))]
         questions += [Question(Method.DEPENDENCE, model.key, inputs) for inputs in pairs + singles]
-    return explain(result, kept, questions, pool, progress)
+    return explain(result, Explanations(), questions, pool, progress)
 
 
-def ranked_inputs(result: Result, kept: Explanations, key: str) -> list[int]:
-    """The most important first; in the recipe's order until importance has been measured."""
-    rises = kept.importance_of(result).get(key)
+def ranked_inputs(result: Result, key: str) -> list[int]:
+    """The most important first; in the recipe's order where importance was not measured."""
+    rises = result.model(key).importance
     if rises is None:
         return list(range(len(result.samples.inputs)))
     return np.argsort(-rises.mean(axis=1), kind="stable").tolist()
-
-
-def with_importance(
-    result: Result, kept: Explanations, pool: Pool, progress: Progress = silent
-) -> Explanations:
-    if len(kept.importance_of(result)) == len(result.fitted):
-        return kept
-    return kept.joined(Explanations(importance=study.importance(result, pool, progress)))
 
 
 def explain(
