@@ -125,7 +125,7 @@ def _why_not_an_input(column: Column, chainage: Column | None) -> str:
     if column.kind is Kind.TEXT:
         return "It holds free text or names, too varied to be categories."
     down_a_hole = chainage is not None and chainage.quantity.startswith("depth")
-    if column.quantity == "depth-to" or (down_a_hole and column.quantity in ("level", "depth-from")):
+    if down_a_hole and column.quantity in ("level", "depth-from", "depth-to"):
         return "It repeats the depth."
     return ""
 

@@ -66,6 +66,19 @@ class Column:
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
 
+    @property
+    def outline(self) -> str:
+        """Its range, or its first levels."""
+        known = self.values[~np.isnan(self.values)]
+        if self.has_levels or not len(known):
+            return wording.listing(
+                (level if len(level) < 25 else level[:22] + "…" for level in self.levels), 3
+            )
+        spell = (
+            self.text if self.kind is Kind.DATE else lambda value: wording.number(value).removesuffix(".00")
+        )
+        return " to ".join(dict.fromkeys((spell(known.min()), spell(known.max()))))
+
     def take(self, rows: Indices | Mask) -> Column:
         return replace(self, values=self.values[rows])
 

@@ -62,7 +62,7 @@ _ALL = (
     _ground("identifier", "Identifier", f"id|no|nr|sn|sno|slno|srno|index|row|name|number|serial{_NO}?|(sample|specimen|samp|spec){_NO}?|(test|experiment|blast|record|case|lab|row|core|run|cycle|stroke)(id|no|nr|number|ref)|(number|no)ofblast|unnamed\\d+|序号|编号"),
     _ground("remark", "Remark", "remarks?|comments?|notes?|bemerkung(en)?|备注"),
     _ground("time", "Time", "(start|end)?(date|time)|datetime|timestamp|datum|时间|日期", "", ANY),
-    _ground("ucs", "Uniaxial compressive strength", "(rucs|rock|intact)?ucs|(uniaxial|unconfined)(compressive|compression)?strength|compressivestrength|σci?|sigmaci?|qu|(einaxiale)?druckfestigkeit|(饱和)?(单轴)?抗压强度(标准值)?", "MPa", POSITIVE, (0.005, 600)),
+    _ground("ucs", "Uniaxial compressive strength", "(rucs|rock|intact)?ucs|(uniaxial|unconfined)(compressive|compression)?strength|(rock|concrete)?compressivestrength|(rock)?strength|σci?|sigmaci?|qu|(einaxiale)?druckfestigkeit|(饱和)?(单轴)?抗压强度(标准值)?", "MPa", POSITIVE, (0.005, 600)),
     _ground("bts", "Brazilian tensile strength", "bts|(brazill?ian|indirect|splitting)?tensilestrength|brazill?ian(strength)?|σt|sigmat|(spalt)?zugfestigkeit|抗拉强度", "MPa", POSITIVE, (0.005, 60)),
     _ground("rqd", "Rock quality designation", "(core)?rqd|rockqualitydesignation|岩石质量指标", "%", PERCENT, (1, 100)),
     _ground("rmr", "Rock mass rating", "(basic)?rmr(89|76|14|b)?|rockmassrating", "", PERCENT),
@@ -77,7 +77,7 @@ _ALL = (
     _ground("density", "Density", "(dry|bulk|rock)?density|ρ[db]?|rho|dichte|rden[bd]den|密度", "kg/m³", POSITIVE, (500, 8000)),
     _ground("unit-weight", "Unit weight", "(dry|bulk)?(unitweight|density)|γd?|gamma|容重|重度", "kN/m³", POSITIVE, (5, 80)),
     _ground("porosity", "Porosity", "(effective|total)?porosity|rdenporo|孔隙率", "%", PERCENT),
-    _ground("water-content", "Water content", "(natural)?(water|moisture)content|wn|lnmcmc|含水[率量]", "%"),
+    _ground("water-content", "Water content", "(natural)?(water|moisture)content|wn|(lnmc|rucs)mc|含水[率量]", "%"),
     _ground("void-ratio", "Void ratio", "e0|(initial)?voidratio|孔隙比"),
     _ground("modulus", "Young's modulus", "(youngs?|elastic)modulus|modulusofelasticity|rucse|弹性模量", "GPa", POSITIVE, (0.0005, 250)),
     _ground("poisson", "Poisson's ratio", "poissons?(ratio)?|ν|rucsmu|泊松比", "", (-1, 0.5)),
@@ -132,7 +132,9 @@ def recognise(name: str, unit: str = "") -> str:
     # "Is(50)", "Strength of the rock (UCS)" and "UCS (dry)" are all in use; "T(P)-slope" is none of them.
     trailing = _BRACKETS.search(name) if name.endswith((")", "]")) else None
     for spelling in (name, *((name[: trailing.start()], trailing[1]) if trailing else ())):
-        if re.search(r"[/*+]", spelling) and not re.search(r"/\s*(cutter|disc|rev)|^s/n$", spelling, re.I):
+        if re.search(r"[/*+]|^\w-\w$", spelling) and not re.search(
+            r"/\s*(cutter|disc|rev)|^s/n$", spelling, re.I
+        ):
             continue
         squeezed = "".join(word for word in words(spelling) if word not in _FILLERS)
         if squeezed == "p" and not unit:

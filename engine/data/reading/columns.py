@@ -152,8 +152,8 @@ class ColumnReader:
             if not mark:
                 reading = read_number(guess.text)
                 self._ask(guess, "decimal_mark", {m: f"{reading.value(m):.10g}" for m in ".,"})
-        elif not self._own.decimal_mark and len(numbers.proven_marks) == 1:
-            mark = guess  # the column's own cells outweigh a choice made for the whole file
+        elif len(numbers.proven_marks) == 1:
+            mark = guess  # the column's own cells outweigh a choice, which may be for another file
         mark = mark or (guess if isinstance(guess, str) else ".")
         values, unit = numbers.numbers(mark, column.unit, self._settings.censored, self.report)
         typed = ~numbers.stored & ~np.isnan(values)

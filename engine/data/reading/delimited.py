@@ -20,20 +20,19 @@ from engine.progress import Progress
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Vertical bar", ",": "Comma", " ": "Spaces"}
 _NOT_TEXT = "The file is not a table: it is neither a workbook nor text."
 _SAMPLE_LINES = 200
-# chardet takes a lone ², ³, ° or · for Thai, and headers with units are full of them.
-_MISTAKEN_ENCODINGS = ("tis-620", "cp874")
+# What Excel and loggers write. chardet takes the lone ², ³ or ° of a unit for a letter of Thai, Big5 or
+# Central European, so those are used only when the user names them.
+_LIKELY_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp1253", "cp1254", "cp1256", "gb18030", "cp932", "cp949"),
+)
 
 
 def decode(content: bytes, encoding: str) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     name = (
         encoding
-        or chardet.detect(
-            content,
-            max_bytes=len(content),
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            exclude_encodings=_MISTAKEN_ENCODINGS,
-        )["encoding"]
+        or chardet.detect(content, max_bytes=len(content), include_encodings=_LIKELY_ENCODINGS)["encoding"]
     )
     if not name:
         raise UserError(_NOT_TEXT)

@@ -10,6 +10,7 @@ from engine.data.reading.ags import is_ags, read_ags
 from engine.data.reading.delimited import decode, read_delimited
 from engine.data.reading.grid import MOST_BYTES, Grid
 from engine.data.reading.workbook import read_workbook
+from engine.data.table import Note
 from engine.errors import UserError
 from engine.progress import Progress
 
@@ -45,4 +46,8 @@ def read_grid(content: bytes | str, settings: ImportSettings, progress: Progress
         return replace(read_ags(text, settings), encoding=encoding)
     if settings.sheet:
         raise UserError(f'There is no sheet "{settings.sheet}": the file is plain text, which has no sheets.')
-    return replace(read_delimited(text, settings, progress), encoding=encoding)
+    guessed = encoding and not settings.encoding and not encoding.lower().startswith(("ascii", "utf"))
+    note = Note(f"The text was read as {encoding}; if letters look wrong, choose another encoding.")
+    return replace(
+        read_delimited(text, settings, progress), encoding=encoding, notes=(note,) if guessed else ()
+    )
