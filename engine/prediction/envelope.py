@@ -1,4 +1,4 @@
-"""The strength envelope of one material: shear strength against normal stress, and its secant friction angle."""
+"""One material's envelope: shear strength against normal stress, and its secant friction angle."""
 
 from contextlib import suppress
 from dataclasses import dataclass

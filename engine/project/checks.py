@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from engine.arrays import Vector
 from engine.data.table import Column, Kind, Table
+from engine.errors import UserError
+from engine.explain.kept import Explanations
 from engine.models import catalog
 from engine.predictors.base import require, require_array, require_indices
 from engine.project.codec import UnknownContent
@@ -29,16 +32,51 @@ def check_table(table: Table) -> None:
 
 
 def check_study(study: Study) -> None:
-    result = study.result
-    _check_result(result)
-    for curve in study.explanations.dependence:
-        require(curve.model in (model.key for model in result.fitted), "explained model")
-        require(len(curve.inputs) == len(curve.grids) and len(curve.inputs) in (1, 2), "explanation")
-        for place, grid in zip(curve.inputs, curve.grids, strict=True):
-            require(0 <= place < len(result.samples.inputs), "explained input")
+    _check_result(study.result)
+    _check_explanations(study.explanations, study.result)
+    if study.learning is not None:
+        require(study.learning.model in (model.key for model in study.result.fitted), "learning curve")
+        require_array(study.learning.rows, "f", None)
+        require_array(study.learning.errors, "f", len(study.learning.rows), finite=False)
+    if study.drive is not None:
+        try:
+            study.drive.check()
+        except UserError as error:
+            raise ValueError(str(error).removesuffix(".")) from error
+
+
+def _check_explanations(kept: Explanations, result: Result) -> None:
+    inputs, size = result.samples.inputs, len(result.samples)
+    explained = {question.model for question in kept.answers}
+    require(explained <= {model.key for model in result.fitted}, "explained model")
+
+    def check_grids(places: tuple[int, ...], grids: tuple[Vector, ...]) -> None:
+        for place, grid in zip(places, grids, strict=True):
+            require(0 <= place < len(inputs) and len(places) <= 2 and grid.size, "explained input")
             require_array(grid, "f", None)
-            _check_values(result.samples.inputs[place], grid)
-        require_array(curve.values, "f", *map(len, curve.grids), finite=False)
+            _check_values(inputs[place], grid)
+
+    for dependence in kept.dependence:
+        check_grids(dependence.inputs, dependence.grids)
+        require_array(dependence.values, "f", *map(len, dependence.grids), finite=False)
+    for effect in kept.local_effects:
+        check_grids(effect.inputs, (effect.grid,))
+        require_array(effect.values, "f", len(effect.grid), finite=False)
+    for curves in (*kept.individual, *kept.lek_profiles):
+        check_grids(curves.inputs, (curves.grid,))
+        require_array(curves.values, "f", None, len(curves.grid), finite=False)
+        if curves.samples is not None:
+            require_indices(curves.samples, len(curves.values), 0, size)
+    for shares in kept.shapley:
+        require_array(shares.x, "f", None, len(inputs), finite=False)
+        require_array(shares.values, "f", *shares.x.shape, finite=False)
+        for column, values in zip(inputs, shares.x.T, strict=True):
+            _check_values(column, values)
+        if shares.samples is not None:
+            require_indices(shares.samples, len(shares.x), 0, size)
+    for dropped in kept.drop_one:
+        require(len(dropped.without) == len(inputs), "sensitivity")
+        require(all("rmse" in scores for scores in (dropped.full, *dropped.without)), "sensitivity")
 
 
 def _check_column(column: Column, size: int) -> None:

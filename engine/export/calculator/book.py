@@ -98,11 +98,11 @@ def _write_notes(front: Any, result: Result, model: ModelResult, first_row: int)
     )
     text(front, 2, 1, "Type into the blue cells. If Excel shows no results, choose Enable Editing.")
     notes = [
-        f"Fitted by Rockcast to {wording.count(len(result.samples), 'row')} of {result.source.label or 'a table'}.",
+        f"Fitted by Rockcast to {len(result.samples):,} rows of {result.source.label or 'a table'}.",
         f"Cross-validated RMSE {wording.quantity(scores['rmse'], target.unit)} and R² {scores['r2']:z.2f}, "
         f"{summary.where_it_holds(result)}.",
         *["It is no better than the mean: do not rely on it."] * (not summary.beats_the_mean(result, model)),
-        "The interval holds only inside the seen ranges. Each input is checked by itself, not their combination.",
+        "The interval holds only inside the seen ranges. The check is of each input, not their combination.",
         "A blank input is given a typical value. The Workings sheet shows every step.",
     ]
     for row, note in enumerate(notes, first_row):

@@ -115,8 +115,10 @@ def _program(model: Program, x: list[str], steps: Steps) -> str:
     def limited(label: str, formula: str) -> str:
         return steps.add(label, held(formula, -program.LIMIT, program.LIMIT))
 
-    inputs = enumerate(zip(model.features, model.origin, model.span, strict=True), 1)
-    values = [limited(f"Program's input {n}", scaled(x[j], origin, span)) for n, (j, origin, span) in inputs]
+    values = []
+    for n, feature in enumerate(model.features):
+        inside = held(x[feature], model.least[n], model.greatest[n])
+        values.append(steps.add(f"Program's input {n + 1}", scaled(inside, model.origin[n], model.span[n])))
     values += map(number, model.constants)
     for n, (operation, left, right) in enumerate(
         zip(model.operation, model.left, model.right, strict=True), 1

@@ -1,0 +1,111 @@
+"""The workbooks are recalculated by LibreOffice, which shares no code with Rockcast."""
+
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+
+from engine.errors import UserError
+from engine.export.calculator import steps
+from engine.export.calculator.book import CHECK_ROW, PREDICTION_ROW, write_calculator
+from engine.export.calculator.cells import FIRST_CASE_COLUMN
+from engine.export.calculator.choice import best_calculator, refusal
+from engine.export.calculator.inputs import FIRST_INPUT_ROW
+from engine.prediction.case import Cases
+from engine.recipe import Preprocessing, Scaling
+from tests.project.simulated import refitted
+
+MODELS = {
+    **{
+        key: (key, {})
+        for key in ("linear", "formula", "lgp", "cart", "chaid", "mlp", "ann-lm", "ann-abc", "ann-ica")
+    },
+    **{form: ("trend", {"form": form}) for form in ("power", "polynomial", "exponential", "logarithmic")},
+    "cubist": ("cubist", {"neighbours": 0}),
+    "cubist-neighbours": ("cubist", {"neighbours": 5}),
+    "box-cox": ("mlp", {"preprocessing": Preprocessing(Scaling.BOX_COX, log_target=True)}),
+    "pca": ("linear", {"preprocessing": Preprocessing(pca_share=0.9)}),
+}
+
+
+def cases_of(result):
+    """Measured rows, one with a blank; then rows outside the range, and a blank category."""
+    x = result.samples.x[:20].copy()
+    x[15:18, :2] *= [[2.5, 0.5], [0.2, 1], [1, -1]]
+    x[18, 3] = np.nan
+    return Cases(result.samples).completed(x)
+
+
+@pytest.fixture(scope="module")
+def recalculated(project, tmp_path_factory):
+    if not (office := shutil.which("soffice")):
+        pytest.skip("LibreOffice, which recalculates the workbooks, is not installed")
+    folder, result, models = tmp_path_factory.mktemp("calculators"), project.study.result, {}
+    for name, (key, settings) in MODELS.items():
+        models[name] = refitted(result, key, **settings)
+        write_calculator(
+            replace(result, models=(models[name],)), key, folder / f"{name}.xlsx", cases_of(result)
+        )
+    write_calculator(result, "linear", folder / "typed.xlsx")
+    book = openpyxl.load_workbook(folder / "typed.xlsx")
+    typed = [(120, 9.5, 4000, "花岗岩*"), ("hard", 9.5, 4000, "gneiss"), (120, 9.5, 4000, "*")]
+    for column, values in enumerate(typed, FIRST_CASE_COLUMN):
+        for row, value in enumerate(values, FIRST_INPUT_ROW):
+            book["Calculator"].cell(row, column, value)
+    book.save(folder / "typed.xlsx")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
+    subprocess.run([*command, *folder.glob("*.xlsx")], check=True, capture_output=True, timeout=300)
+
+    def answers(name):
+        sheet = openpyxl.load_workbook(folder / "out" / f"{name}.xlsx", data_only=True)["Calculator"]
+        return list(sheet.iter_rows(PREDICTION_ROW, CHECK_ROW, FIRST_CASE_COLUMN, values_only=True))
+
+    return models, answers
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_calculator_matches_rockcast(recalculated, result, name):
+    models, answers = recalculated
+    own = Cases(result.samples).estimate(models[name], cases_of(result))
+    assert np.ptp(own.predicted) > 0
+    np.testing.assert_allclose(answers(name)[:3], [own.predicted, own.lower, own.upper], rtol=1e-9)
+
+
+def test_the_ranges_are_checked(recalculated):
+    checks = recalculated[1]("linear")[3]
+    assert checks[2:4] == ("Inside range", "Blank filled in")
+    assert checks[15:19] == ("Outside range",) * 3 + ("Blank filled in",)
+
+
+def test_a_colleague_can_type_in_it(recalculated, result):
+    predicted, _, _, checks = recalculated[1]("typed")
+    x = np.array([[120, 9.5, 4000, level, 120 / 9.5] for level in (2, 3)])
+    np.testing.assert_allclose([predicted[0], predicted[2]], result.model("linear").predict(x), rtol=1e-9)
+    assert not predicted[1] and not predicted[3]
+    assert checks[:3] == ("Inside range", "Not a number", "Outside range") and not checks[3]
+
+
+def test_users_text_is_never_a_formula(result, tmp_path):
+    inputs = (
+        replace(result.samples.inputs[0], name="=HYPERLINK(1)", unit="=2+2"),
+        *result.samples.inputs[1:],
+    )
+    samples = replace(result.samples, inputs=inputs, target=replace(result.samples.target, name="=3+3\x01"))
+    write_calculator(replace(result, samples=samples), "linear", tmp_path / "c.xlsx", samples.x[:9])
+    cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "c.xlsx") for row in sheet for cell in row]
+    theirs = [c for c in cells if any(word in str(c.value) for word in ("HYPERLINK", "=1+1", "=2+2", "=3+3"))]
+    assert len(theirs) > 5 and {cell.data_type for cell in theirs} == {"s"}
+
+
+def test_a_model_without_formulas_is_refused_and_the_best_other_is_found(result, tmp_path, monkeypatch):
+    with pytest.raises(UserError, match="cannot be written as spreadsheet formulas"):
+        write_calculator(result, "knn", tmp_path / "c.xlsx")
+    errors = {key: result.model(key).scores["cv"]["rmse"] for key in ("linear", "cart")}
+    assert best_calculator(result).key == min(errors, key=errors.get)
+    monkeypatch.setattr(steps, "MOST_STEPS", 8)
+    assert "too large" in refusal(result, result.model("cart"))
+    assert best_calculator(result) is None
