@@ -6,8 +6,9 @@ import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.errors import UserError
+from engine.models.choosing import held_out_errors, inner_folds, lowest
 from engine.models.context import Context
-from engine.models.stored import StoredRegressor, held_out_errors, inner_folds, lowest
+from engine.models.estimator import Regressor
 from engine.predictors.kstar import Transformations
 from engine.predictors.neighbours import MOST_LINE_INPUTS, LocalLines, Neighbours
 
@@ -16,7 +17,7 @@ _FOLDS = 5
 MUS = (0.1, 0.4, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0)
 
 
-class NearestNeighbours(StoredRegressor):
+class NearestNeighbours(Regressor):
     """The mean of the k nearest samples, with the k of least cross-validated error in a range."""
 
     def __init__(self, smallest_k: int = 1, largest_k: int = 30, weighted: bool = False) -> None:
@@ -25,7 +26,7 @@ class NearestNeighbours(StoredRegressor):
         self.weighted = weighted
 
     def fit(self, X: Matrix, y: Vector, context: Context | None = None) -> NearestNeighbours:
-        X, y = self._validated(X, y)
+        X, y = self._training(X, y)
         if self.smallest_k > self.largest_k:
             raise UserError(f"The smallest k ({self.smallest_k}) is above the largest ({self.largest_k}).")
         folds = inner_folds(context, len(y), _FOLDS)
@@ -47,28 +48,28 @@ class NearestNeighbours(StoredRegressor):
         return (f"There are only {self.k_} rows, so k is {self.k_}.",) * (self.k_ < self.smallest_k)
 
 
-class KStar(StoredRegressor):
+class KStar(Regressor):
     """Cleary and Trigg's (1995) entropic learner, with a global `blend` in per cent as in Weka."""
 
     def __init__(self, blend: float = 20) -> None:
         self.blend = blend
 
     def fit(self, X: Matrix, y: Vector, context: Context | None = None) -> KStar:
-        X, y = self._validated(X, y)
+        X, y = self._training(X, y)
         nominal = np.array(context.nominal) if context else np.zeros(X.shape[1], bool)
-        self.predictor_ = Transformations(X.copy(), y, nominal, self.blend / 100)
+        self.predictor_ = Transformations(X.copy(), y.copy(), nominal, self.blend / 100)
         return self
 
 
-class LocallyWeighted(StoredRegressor):
-    """Locally weighted linear regression (Atkeson et al., 1997). Without `mu`, cross-validation chooses it."""
+class LocallyWeighted(Regressor):
+    """Locally weighted linear regression (Atkeson et al., 1997). Cross-validation chooses an open `mu`."""
 
     def __init__(self, mu: float | None = None, ridge: float = 0.01) -> None:
         self.mu = mu
         self.ridge = ridge
 
     def fit(self, X: Matrix, y: Vector, context: Context | None = None) -> LocallyWeighted:
-        X, y = self._validated(X, y)
+        X, y = self._training(X, y)
         if X.shape[1] > MOST_LINE_INPUTS:
             raise UserError(
                 f"LWLR takes at most {MOST_LINE_INPUTS} inputs, counting each level of a category as one, "

@@ -10,8 +10,9 @@ import numpy as np
 from engine.arrays import Fold, Indices, Matrix, Vector, spread_rows
 from engine.errors import UserError
 from engine.models import searches, training
+from engine.models.choosing import held_out_errors, inner_folds, lowest
 from engine.models.context import Context
-from engine.models.stored import StoredRegressor, held_out_errors, inner_folds, lowest
+from engine.models.estimator import Regressor
 from engine.models.training import Sizes
 from engine.validation.metrics import rmse
 
@@ -23,7 +24,7 @@ _CHOICE_ROWS = 2000  # choices and searches rest on a sample of a larger table
 _WEIGHT_BOUND = 1.0  # the searches' box, as in the weights that the PCA paper prints
 
 
-class _TanhNetwork(StoredRegressor):
+class _TanhNetwork(Regressor):
     """What the networks share: the choices of topology and decay, and early stopping."""
 
     _descend: Callable[..., Vector]
@@ -40,7 +41,7 @@ class _TanhNetwork(StoredRegressor):
     random_state: int | None
 
     def fit(self, X: Matrix, y: Vector, context: Context | None = None) -> _TanhNetwork:
-        X, y = self._validated(X, y)
+        X, y = self._training(X, y)
         self.details_: dict[str, Vector] = {}
         self.sampled_ = False
         sizes = self._sizes(self.first_layer, self.second_layer)
@@ -152,7 +153,7 @@ class _TanhNetwork(StoredRegressor):
 
 def _early_stopping_split(context: Context | None, rows: int, share: float) -> Fold:
     """Whole folds are held out, so that the stop is judged as the study will judge the model."""
-    if not share:
+    if not share or rows < 2:
         return np.arange(rows), np.arange(0)
     folds = inner_folds(context, rows, 20)
     last = folds[-int(np.clip(round(share * len(folds)), 1, len(folds) - 1)) :]

@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.svm import SVR
 
 from engine.arrays import Matrix, Vector
-from engine.models.stored import StoredRegressor
+from engine.models.estimator import Regressor
 from engine.predictors.kernels import KernelSum
 
 
-class SupportVectors(StoredRegressor):
+class SupportVectors(Regressor):
     """ε-insensitive regression with the kernel exp(−γ‖x − x′‖²).
 
     Without `gamma`, γ is 1 / (the sum of the inputs' variances). That is scikit-learn's "scale" on
@@ -23,7 +23,7 @@ class SupportVectors(StoredRegressor):
         self.gamma = gamma
 
     def fit(self, X: Matrix, y: Vector) -> SupportVectors:
-        X, y = self._validated(X, y)
+        X, y = self._training(X, y)
         self.gamma_ = self.gamma or 1 / (float(X.var(axis=0)[np.ptp(X, axis=0) > 0].sum()) or 1.0)
         middle = X.mean(axis=0)  # libsvm loses digits far from the origin
         machine = SVR(C=self.C, epsilon=self.epsilon, gamma=self.gamma_).fit(X - middle, y)

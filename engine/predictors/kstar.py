@@ -63,7 +63,7 @@ class Transformations(Predictor):
         require(0 < self.blend <= 1, "blend")
 
     def _level_rates(self, same: np.ndarray) -> Vector:
-        """With two distances only, the condition is a quadratic in exp(−rate). An unseen level tells nothing."""
+        """With two distances, the condition is a quadratic in exp(−rate). An unseen level gets rate 0."""
         others, b = len(self.points) - same, self.blend
         root = np.sqrt(np.maximum(same**2 + (others * (1 - b) - same) * same * b, 0))
         return -np.log(np.divide(same * b, same + root, out=np.ones(len(same)), where=same > 0))

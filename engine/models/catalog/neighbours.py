@@ -72,7 +72,7 @@ ENTRIES = (
     _similar(
         key="lwlr",
         name="LWLR",
-        description="Locally weighted linear regression: a fresh plane through the samples near each prediction.",
+        description="Locally weighted linear regression: a plane through the samples near each prediction.",
         estimator="engine.models.neighbours:LocallyWeighted",
         settings=(
             Setting(
@@ -80,7 +80,7 @@ ENTRIES = (
                 "Kernel µ",
                 float,
                 None,
-                "How fast a sample's weight fades with distance, on inputs scaled 0–1. Automatic chooses it by cross-validation.",
+                "How fast weight fades with distance on inputs scaled 0–1. Automatic: by cross-validation.",
                 0,
                 10_000,
             ),

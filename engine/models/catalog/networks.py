@@ -89,7 +89,7 @@ ENTRIES = (
     _marquardt(
         key="ann-abc",
         name="ANN-ABC",
-        description="A tanh network started by an artificial bee colony, then trained by Levenberg–Marquardt.",
+        description="A network started by an artificial bee colony, then trained by Levenberg–Marquardt.",
         fixed={"start": "bees"},
         settings=(
             *_shared((5, 2, 5, 8), (4, 0, 4), 60, 0),
@@ -103,7 +103,7 @@ ENTRIES = (
     _marquardt(
         key="ann-ica",
         name="ANN-ICA",
-        description="A tanh network started by imperialist competition, then trained by Levenberg–Marquardt.",
+        description="A network started by imperialist competition, then trained by Levenberg–Marquardt.",
         fixed={"start": "empires"},
         settings=(
             *_shared((5, 2, 5, 8), (4, 0, 4), 60, 0),

@@ -1,0 +1,1 @@
+"""Choosing inputs: best subsets and Boruta."""
