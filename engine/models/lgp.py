@@ -25,7 +25,7 @@ class LGP(ReadableRegressor):
     is simplified, and loses the steps that do not pay for themselves. Rates are percentages.
 
     Details: `convergence`, the training RMSE of each run's best program in each generation (run by run);
-    `winner`, the run that was kept; `evaluations`, the number of programs run.
+    `runs`; `winner`, the run that was kept; `evaluations`, the number of programs run.
     """
 
     def __init__(
@@ -103,7 +103,11 @@ class LGP(ReadableRegressor):
             curve[:] = np.sqrt(curve) * z[train].std() * unit
             programs.append(program)
             evaluations += count
-        self.details_ = {"convergence": curves.ravel(), "evaluations": np.array([float(evaluations)])}
+        self.details_ = {
+            "convergence": curves.ravel(),
+            "evaluations": np.array([float(evaluations)]),
+            "runs": np.array([float(self.runs)]),
+        }
         return programs
 
     def _cost(self, term: Term, z: Vector) -> float:

@@ -1,4 +1,4 @@
-"""Linear coefficients, trend lines and the user's formula as tables."""
+"""Linear coefficients, trend lines and the user's formula as equations and tables."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from engine.arrays import Vector
 from engine.data.trends import Form, Trend
 from engine.predictors.equations import Formula, TrendLine
 from engine.predictors.linear import Linear
-from engine.reading.features import Features, digits_for, figure
+from engine.reading.features import Features, Text, digits_for, figure
 from engine.sheet import Field, Sheet
 
 _MOST_TRENDS = 40
@@ -19,11 +19,17 @@ def p_text(p: float) -> str:
     return wording.UNDEFINED if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def linear_text(line: Linear, features: Features) -> Text:
+    intercept, *products = features.terms(features.conversion() @ np.r_[line.intercept, line.coefficients])
+    lines = (f"{features.output} = {intercept}", *(f"    {product}" for product in products))
+    return Text(lines, " ".join(features.notes(lines)))
+
+
 def coefficient_sheet(line: Linear, details: dict[str, Vector], features: Features) -> Sheet:
     conversion = features.conversion()
     terms = conversion @ np.r_[line.intercept, line.coefficients]
     shown = np.flatnonzero(np.r_[True, terms[1:] != 0])
-    names = ["Intercept", *(wording.labelled(v, features.unit(j)) for j, v in enumerate(features.variables))]
+    names = ["Intercept", *map(features.label, range(len(features.variables)))]
     digits = digits_for(terms[0], features.output_spread)
     fields = [
         Field("Term", [names[i] for i in shown]),
@@ -34,7 +40,9 @@ def coefficient_sheet(line: Linear, details: dict[str, Vector], features: Featur
             f"The change in {features.output} for one unit more, with the other inputs held.",
         ),
     ]
-    notes = [f"{features.output} = {features.equation(terms)}.", *features.notes(equations=True)]
+    notes = ["A level is compared with the commonest of its category."] * bool(
+        (features.encoding.level >= 0).any() and not features.rotated
+    )
     significant = np.zeros(len(shown), bool)
     if "covariance" in details:
         covariance = details["covariance"].reshape(conversion.shape[1], -1)
@@ -55,8 +63,8 @@ def coefficient_sheet(line: Linear, details: dict[str, Vector], features: Featur
             )
         significant = (np.abs(terms[shown]) > margins) & (shown > 0)
         notes.append(
-            f"Bold terms differ from zero at the 5% level ({details['degrees_of_freedom'][0]:,.0f} degrees of "
-            f"freedom). {_INDEPENDENT}"
+            f"Bold terms differ from zero at the 5% level ({details['degrees_of_freedom'][0]:,.0f} degrees "
+            f"of freedom). {_INDEPENDENT}"
         )
     return Sheet("Coefficients", tuple(fields), " ".join(notes), tuple(np.flatnonzero(significant).tolist()))
 
@@ -82,35 +90,39 @@ def trend_sheet(details: dict[str, Vector], chosen: TrendLine, features: Feature
     return Sheet(
         "Trend lines tried",
         (
-            Field("Input", [features.variables[j] for j in inputs]),
+            Field("Input", [features.label(j) for j in inputs]),
             Field("Form", [str(form) for form in forms]),
             Field("Equation", equations),
             Field("R²", details["r2"][order], "{:.3f}".format, "On the rows that the line was fitted to."),
             Field(
-                wording.labelled("RMSE", features.samples.target.unit),
+                features.error_label,
                 details["errors"][order],
                 help="Cross-validated. It chose the line, so it is a little optimistic.",
             ),
         ),
-        " ".join([f"{lead}The model is the one in bold.", *features.notes(equations=True)]),
+        " ".join([f"{lead}The model is the one in bold.", *features.notes(equations)]),
         tuple(i for i, form in enumerate(forms) if (inputs[i], form) == (chosen.feature, chosen.trend.form)),
     )
 
 
-def formula_sheets(formula: Formula, details: dict[str, Vector], features: Features) -> list[Sheet]:
-    numbers = {name: figure(value, 6).replace("−", "-") for name, value in formula.constants.items()}
-    rows = [("As typed", f"{features.output} = {formula.text}")]
+def formula_text(formula: Formula, features: Features) -> Text:
+    numbers = {name: figure(value, 7).replace("−", "-") for name, value in formula.constants.items()}
+    lines = [f"{features.output} = {formula.text}"]
     if numbers:
-        rows.append(("As fitted", f"{features.output} = {formula.expression.text(numbers)}"))
-    sheets = [Sheet.of_rows("Equation", ("Form", "Equation"), rows, " ".join(features.notes(equations=True)))]
-    if "standard_errors" in details:
-        fields = (
-            Field("Constant", list(numbers)),
-            Field("Value", list(formula.constants.values()), lambda value: wording.number(value, 6)),
-            Field("Standard error", details["standard_errors"], help=_STANDARD_ERROR),
-        )
-        caption = (
-            f"Fitted by least squares. A constant with no error is not settled by the data. {_INDEPENDENT}"
-        )
-        sheets.append(Sheet("Fitted constants", fields, caption))
-    return sheets
+        lines += [
+            "",
+            "with its constants fitted:",
+            "",
+            f"{features.output} = {formula.expression.text(numbers)}",
+        ]
+    return Text(tuple(lines), " ".join(features.notes(lines)))
+
+
+def constant_sheet(formula: Formula, details: dict[str, Vector]) -> Sheet:
+    fields = (
+        Field("Constant", list(formula.constants)),
+        Field("Value", list(formula.constants.values()), lambda value: wording.number(value, 6)),
+        Field("Standard error", details["standard_errors"], help=_STANDARD_ERROR),
+    )
+    caption = f"Fitted by least squares. A constant with no error is not settled by the data. {_INDEPENDENT}"
+    return Sheet("Fitted constants", fields, caption)

@@ -1,14 +1,22 @@
 """Undoes a model's preprocessing, so that what it learnt can be told in the user's names and units."""
 
 import math
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from engine import wording
 from engine.arrays import Matrix, Vector
+from engine.data.expression import reference
 from engine.data.table import Column, Kind
 from engine.predictors.encoding import BLANK_FLAG, VALUE, Pipeline
 from engine.samples import Samples
+
+
+class Text(NamedTuple):
+    lines: tuple[str, ...]
+    caption: str
 
 
 def figure(value: float, digits: int = 4) -> str:
@@ -40,10 +48,19 @@ class Features:
         self.powered = ~np.isnan(encoding.power)
         self.variables = [self._variable(j) for j in range(len(self.columns))]
         self.output = f"ln({samples.target.name})" if self.target.log else samples.target.name
+        # The axis of an error that the model measured itself.
+        self.error_label = (
+            f"RMSE of {self.output}" if self.target.log else wording.labelled("RMSE", samples.target.unit)
+        )
+        self._ranges: dict[Column, tuple[float, float]] = {}
         self.output_spread = float(self.target.apply(samples.y).std())
 
-    def unit(self, j: int) -> str:
-        return self.columns[j].unit if self.encoding.level[j] == VALUE and not self.powered[j] else ""
+    def label(self, j: int) -> str:
+        """Variable `j` in a table or on an axis. A level comes first, since a long label is cut short."""
+        column, level = self.columns[j], self.encoding.level[j]
+        if level == VALUE:
+            return self.variables[j] if self.powered[j] else column.label
+        return f"{column.name} is blank" if level == BLANK_FLAG else f"{column.levels[level]} ({column.name})"
 
     def value(self, output: float) -> float:
         """One of the model's outputs, in the target's unit."""
@@ -56,12 +73,12 @@ class Features:
         slopes = np.column_stack([np.zeros(len(rotation)), rotation / encoding.scale[:, None]])
         return np.vstack([np.eye(1, encoding.width + 1) - encoding.centre @ slopes, slopes])
 
-    def equation(self, terms: Vector) -> str:
-        """The right-hand side for an intercept and coefficients of the variables."""
+    def terms(self, numbers: Vector) -> list[str]:
+        """The parts of an equation with this intercept and these coefficients of the variables."""
         # A large intercept cancels a large term, as with a coordinate, so both need more digits.
-        digits = digits_for(terms[0], self.output_spread)
-        products = (f"{signed(c, digits)}·{v}" for c, v in zip(terms[1:], self.variables, strict=True) if c)
-        return " ".join([figure(terms[0], digits), *products])
+        digits = digits_for(numbers[0], self.output_spread)
+        products = (f"{signed(c, digits)}·{v}" for c, v in zip(numbers[1:], self.variables, strict=True) if c)
+        return [figure(numbers[0], digits), *products]
 
     def name(self, j: int) -> str:
         """What a question about the model's column `j` is about."""
@@ -81,38 +98,49 @@ class Features:
             codes = enumerate(column.levels)
             return "is " + " or ".join(n for i, n in codes if any(a < i - 1e-9 <= b for a, b in spans))
         low, high = spans[0]
-        return _interval(low, high, _cut(column, low), _cut(column, high), column.unit)
+        return _interval(low, high, self._cut(column, low), self._cut(column, high), column.unit)
 
-    def notes(self, *, equations: bool) -> list[str]:
-        """What the reader must know to use the model by hand."""
-        notes, encoding = [], self.encoding
+    def notes(self, equations: Iterable[str] = ()) -> list[str]:
+        """What the reader must know to use the model, and these equations of it, by hand."""
+        notes, encoding, written = [], self.encoding, " ".join(equations)
         if self.rotated:
             notes.append("The model was fitted to principal components (PC) of the standardised inputs.")
-        if equations:
-            measured = [self.samples.target, *(c for j, c in enumerate(self.columns) if self.unit(j))]
-            measured += [self.columns[j] for j in np.flatnonzero(self.powered)]
-            if units := [f"{column.name} in {column.unit}" for column in measured if column.unit]:
-                notes.append(f"Units: {wording.listing(units, 12)}.")
-            if (encoding.level != VALUE).any():
-                notes.append("A statement in square brackets is 1 when true and 0 when false.")
-            for column in dict.fromkeys(self.columns):
-                if column.ordered and column.has_levels:
-                    grades = (f"{name} = {code}" for code, name in enumerate(column.levels))
-                    notes.append(f"{column.name} counts {wording.listing(grades, 12)}.")
-                elif column.kind is Kind.DATE:
-                    notes.append(f"{column.name} counts days since 1970-01-01.")
-            notes += [self._transform(j) for j in np.flatnonzero(self.powered).tolist()]
+        used = [j for j, variable in enumerate(self.variables) if variable in written]
+        numbers = [self.columns[j] for j in used if encoding.level[j] == VALUE]
+        if units := [f"{c.name} in {c.unit}" for c in (self.samples.target, *numbers) if c.unit and written]:
+            notes.append(f"Units: {wording.listing(units, 12)}.")
+        if len(numbers) < len(used):
+            notes.append("A statement in square brackets is 1 when true and 0 when false.")
+        for column in numbers:
+            if column.has_levels:
+                grades = (f"{name} = {code}" for code, name in enumerate(column.levels))
+                notes.append(f"{column.name} counts {wording.listing(grades, 12)}.")
+            elif column.kind is Kind.DATE:
+                notes.append(f"{column.name} counts days since 1970-01-01.")
+        notes += [self._transform(j) for j in used if self.powered[j]]
         filled = [
-            f"{column.name} as {column.text(float(f'{fill:.7g}'))} {column.unit}".strip()
+            f"{column.name} as {column.text(fill) if column.has_levels else self._cut(column, fill)} {column.unit}".strip()
             for column, level, fill in zip(self.columns, encoding.level, encoding.fill, strict=True)
             if level == VALUE and column.missing
         ]
         return notes + ([f"A blank cell counts: {wording.listing(filled)}."] if filled else [])
 
+    def _cut(self, column: Column, value: float) -> str:
+        if math.isinf(value):
+            return ""
+        if column.kind is Kind.DATE:
+            return column.text(round(value * 1440) / 1440)
+        if column not in self._ranges:
+            self._ranges[column] = np.nanmin(column.values), np.nanmax(column.values)
+        low, high = self._ranges[column]
+        # A cut lies a hair past the middle of two values, which shows where the middle is zero.
+        value = 0.0 if low < 0 and abs(value) < 2e-6 * (high - low) else value
+        return figure(value, digits_for(value, (high - low) / 10))
+
     def _variable(self, j: int) -> str:
         column, level = self.columns[j], self.encoding.level[j]
         if level == VALUE:
-            return f"T({column.name})" if self.powered[j] else column.name
+            return f"T({column.name})" if self.powered[j] else reference(column.name)
         return (
             f"[{column.name} is blank]"
             if level == BLANK_FLAG
@@ -147,17 +175,6 @@ class Features:
 def _logarithm(transformed: float, power: float) -> float:
     """ln x, from the Box–Cox transform of x."""
     return transformed if abs(power) < 1e-9 else math.log(max(1 + power * transformed, 1e-12)) / power
-
-
-def _cut(column: Column, value: float) -> str:
-    if math.isinf(value):
-        return ""
-    if column.kind is Kind.DATE:
-        return column.text(round(value * 1440) / 1440)
-    low, high = np.nanmin(column.values), np.nanmax(column.values)
-    # A cut lies a hair past the middle of two values, which shows where the middle is zero.
-    value = 0.0 if low < 0 and abs(value) < 2e-6 * (high - low) else value
-    return figure(value, digits_for(value, (high - low) / 10))
 
 
 def _interval(low: float, high: float, low_text: str, high_text: str, unit: str) -> str:

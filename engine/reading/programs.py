@@ -6,14 +6,13 @@ import numpy as np
 
 from engine.data.expression import Expression
 from engine.predictors.program import Operation, Program
-from engine.reading.features import Features, digits_for, figure, signed
-from engine.sheet import Sheet
+from engine.reading.features import Features, Text, digits_for, figure, signed
 
 _SIGNS = ("+", "-", "*", "/", "^", "sqrt", "sin", "cos")  # by Operation
 _LONGEST = 70  # characters of a part that is not given a name and a line of its own
 
 
-def program_sheet(program: Program, features: Features) -> Sheet:
+def program_text(program: Program, features: Features) -> Text:
     """The equation, then each part that it names, then each scaled input."""
     inputs = [_input(program, index, features) for index in range(len(program.features))]
     names = {f"x{index}": name for index, (name, _) in enumerate(inputs)}
@@ -42,14 +41,13 @@ def program_sheet(program: Program, features: Features) -> Sheet:
     )
     low, high = (figure(features.value(limit)) for limit in (program.lowest, program.highest))
     caption = (
-        "Each input is held within the range it was trained on, so a primed one (′) stays within ±1, and the "
+        "A prime (′) marks a scaled input. Each input is held within the range it was trained on, and the "
         f"result within {low} to {high} {features.samples.target.unit}".strip()
         + ". Angles are in radians, and a division by zero gives 1."
     )
-    rows = [(features.output, equation), *named, *inputs]
-    return Sheet.of_rows(
-        "Equation", ("Term", "Equals"), rows, " ".join([caption, *features.notes(equations=True)])
-    )
+    definitions = [f"    {name} = {meaning}" for name, meaning in (*named, *inputs)]
+    lines = (f"{features.output} = {equation}", *(["", "where", *definitions] if definitions else []))
+    return Text(lines, " ".join([caption, *features.notes(lines)]))
 
 
 def _written(part: Expression, names: dict[str, str]) -> str:

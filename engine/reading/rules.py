@@ -1,4 +1,4 @@
-"""Cubist's rules as a table."""
+"""Cubist's rules in words."""
 
 import math
 
@@ -7,11 +7,11 @@ import numpy as np
 from engine import wording
 from engine.arrays import Vector
 from engine.predictors.rules import CorrectedRules, Rules
-from engine.reading.features import Features, digits_for, figure
+from engine.reading.features import Features, Text, digits_for, figure
 from engine.sheet import Field, Sheet
 
 
-def rule_sheet(model: Rules | CorrectedRules, details: dict[str, Vector], features: Features) -> Sheet:
+def rule_text(model: Rules | CorrectedRules, details: dict[str, Vector], features: Features) -> Text:
     """The first rule set, which is the one fitted to the target itself."""
     rules = model.rules if isinstance(model, CorrectedRules) else model
     first = np.flatnonzero(rules.member == 0)
@@ -19,28 +19,22 @@ def rule_sheet(model: Rules | CorrectedRules, details: dict[str, Vector], featur
     notes = ["Where several rules cover a sample, their values are averaged."] * (len(first) > 1)
     if rules.members > 1:
         notes.append(
-            f"This is the first of {rules.members} rule sets ({len(rules.member):,} rules in all); each later "
-            "one makes up for the errors of the one before, and the model is their mean."
+            f"This is the first of {rules.members} rule sets ({len(rules.member):,} rules in all); each "
+            "later one makes up for the errors of the one before, and the model is their mean."
         )
     if isinstance(model, CorrectedRules):
         nearest = wording.count(model.count, "nearest sample")
         notes.append(f"The result is then corrected by the rules' error on the {nearest}.")
-    return Sheet(
-        "Rules",
-        (
-            Field("If", [_conditions(rules, int(r), features) for r in first], help="All must hold."),
-            Field(
-                f"Then {features.output} =", list(map(features.equation, terms)), help="The rule's equation."
-            ),
-            Field(
-                "Held within",
-                [_range(rules.lowest[rule], rules.highest[rule], features) for rule in first],
-                help="The equation is not followed beyond these values.",
-            ),
-            Field("Samples", details["cover"][first].astype(int), help="Training rows that the rule covers."),
-        ),
-        " ".join([*notes, *features.notes(equations=True)]),
-    )
+    lines: list[str] = []
+    for rule, equation in enumerate(terms):
+        lines += [
+            f"Rule {rule + 1} ({wording.count(int(details['cover'][rule]), 'sample')})",
+            f"    if {conditions}" if (conditions := _conditions(rules, rule, features)) else "    always",
+            f"    {'then ' * bool(conditions)}{features.output} = {' '.join(features.terms(equation))}",
+            f"    held within {_range(rules.lowest[rule], rules.highest[rule], features)}",
+            "",
+        ]
+    return Text(tuple(lines[:-1]), " ".join([*notes, *features.notes(lines[2::5])]))
 
 
 def usage_sheet(model: Rules | CorrectedRules, details: dict[str, Vector], features: Features) -> Sheet:
@@ -71,7 +65,7 @@ def _conditions(rules: Rules, rule: int, features: Features) -> str:
         low, high = spans.get(feature, (-math.inf, math.inf))
         spans[feature] = (max(low, cut), high) if rules.above[condition] else (low, min(high, cut))
     words = (f"{features.name(j)} {features.answer(j, [span])}" for j, span in spans.items())
-    return " and ".join(words) or "always"
+    return " and ".join(words)
 
 
 def _range(lowest: float, highest: float, features: Features) -> str:

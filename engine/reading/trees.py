@@ -20,7 +20,8 @@ Spans = list[tuple[float, float]]
 
 @dataclass(frozen=True)
 class Node:
-    question: str  # the answer that leads here: "UCS ≤ 120 MPa"
+    name: str  # of the input that its parent asks about: "UCS"
+    answer: str  # that leads here: "≤ 120 MPa"
     path: str  # all the answers from the root, with those about one input combined
     rows: int
     value: float  # in the target's unit
@@ -40,17 +41,19 @@ def read_tree(tree: Trees | MultiwayTree, details: dict[str, Vector], features: 
     def words(feature: int, spans: Spans) -> str:
         return f"{features.name(feature)} {features.answer(feature, spans)}"
 
-    def node(index: int, question: str, known: dict[int, Spans]) -> Node:
+    def node(index: int, name: str, answer: str, known: dict[int, Spans]) -> Node:
         feature, children = int(tree.feature[index]), []
         for child, spans in _branches(tree, index).items():
             before = known.get(feature, [(-math.inf, math.inf)])
             both = [(max(a, c), min(b, d)) for a, b in before for c, d in spans if max(a, c) < min(b, d)]
-            children.append(node(child, words(feature, both), known | {feature: both}))
-        path = " and ".join(words(*item) for item in known.items()) or question
+            children.append(
+                node(child, features.name(feature), features.answer(feature, both), known | {feature: both})
+            )
+        path = " and ".join(words(*item) for item in known.items()) or "All samples"
         value = features.value(details["mean"][index])
-        return Node(question, path, int(details["rows"][index]), value, p_values[index], tuple(children))
+        return Node(name, answer, path, int(details["rows"][index]), value, p_values[index], tuple(children))
 
-    return node(0, "All samples", {})
+    return node(0, "All", "samples", {})
 
 
 def _branches(tree: Trees | MultiwayTree, node: int) -> dict[int, Spans]:
@@ -73,10 +76,12 @@ def leaf_sheet(root: Node, features: Features) -> Sheet:
         "Leaves as rules",
         (
             Field(
-                target.label, [leaf.value for leaf in leaves], help=f"The prediction: the {mean} of the leaf."
+                wording.labelled("Prediction", target.unit),
+                [leaf.value for leaf in leaves],
+                help=f"The {mean} {target.name} in the leaf.",
             ),
             Field("Samples", [leaf.rows for leaf in leaves], help="Training rows that reach the leaf."),
             Field("If", [leaf.path for leaf in leaves], help="Every answer on the way to the leaf."),
         ),
-        " ".join([lead, *features.notes(equations=False)]),
+        " ".join([lead, *features.notes()]),
     )

@@ -9,10 +9,10 @@ from scipy import stats
 from engine.data import expression
 from engine.data.table import Column, Kind, Table
 from engine.models import fitting
-from engine.reading.equations import coefficient_sheet, formula_sheets, trend_sheet
+from engine.reading.equations import coefficient_sheet, formula_text, linear_text, trend_sheet
 from engine.reading.features import Features
-from engine.reading.programs import program_sheet
-from engine.reading.rules import rule_sheet, usage_sheet
+from engine.reading.programs import program_text
+from engine.reading.rules import rule_text, usage_sheet
 from engine.reading.trees import leaf_sheet, read_tree
 from engine.recipe import Preprocessing, Recipe, Scaling, Scheme
 from engine.samples import select
@@ -90,13 +90,14 @@ def test_leaf_rules_pick_out_the_leaves(key, steps):
 @pytest.mark.parametrize("steps", ["plain", "min-max, log"])
 def test_cubist_rules_can_be_worked_by_hand(steps):
     core, details, features, predicted = fit("cubist", steps, committees=1, neighbours=0)
-    sheet, total, count = rule_sheet(core, details, features), 0, 0
-    for conditions, equation, limits, cover in zip(*(field.values for field in sheet.fields), strict=True):
-        assert holds(conditions).sum() == cover
-        value = np.exp(by_hand(equation)) if "ln(PR)" in sheet.fields[1].name else by_hand(equation)
+    pattern = r"\((\d+) samples\)\s+if (.*)\s+then (\S+) = (.*)\s+held within (.*)"
+    rules, total, count = re.findall(pattern, "\n".join(rule_text(core, details, features).lines)), 0, 0
+    for cover, conditions, output, equation, limits in rules:
+        assert holds(conditions).sum() == int(cover)
+        value = np.exp(by_hand(equation)) if output == "ln(PR)" else by_hand(equation)
         total += holds(conditions) * np.clip(value, *map(float, limits.split()[:3:2]))
         count += holds(conditions)
-    assert len(sheet) > 1
+    assert len(rules) > 1
     assert total / count == pytest.approx(predicted, abs=0.02)
     usage = usage_sheet(core, details, features)
     assert set(usage.fields[0].values) == set(DATA) and usage.fields[2].values.max() == pytest.approx(1)
@@ -104,8 +105,8 @@ def test_cubist_rules_can_be_worked_by_hand(steps):
 
 @pytest.mark.parametrize("steps", ["plain", "min-max, log", "pca"])
 def test_the_linear_equation_can_be_worked_by_hand(steps):
-    core, details, features, predicted = fit("linear", steps)
-    output, _, equation = coefficient_sheet(core, details, features).caption.split(". ")[0].partition(" = ")
+    core, _, features, predicted = fit("linear", steps)
+    output, _, equation = "".join(linear_text(core, features).lines).partition(" = ")
     assert by_hand(equation) == pytest.approx(
         np.log(predicted) if output == "ln(PR)" else predicted, abs=0.005
     )
@@ -120,24 +121,24 @@ def test_scaling_changes_no_coefficient_or_error(monkeypatch):
 
 
 def test_a_power_transform_is_spelt_out():
-    core, details, features, predicted = fit("linear", "box-cox")
-    caption, transformed = coefficient_sheet(core, details, features).caption, {}
+    core, _, features, predicted = fit("linear", "box-cox")
+    (lines, caption), transformed = linear_text(core, features), {}
     for name, text, power in re.findall(r"T\((\w+)\) = (.*?) with λ = (\S+)\.", caption):
         transformed[f"T{name}"] = by_hand(text, λ=by_hand(power))
     for name, text, power in re.findall(
         r"T\((\w+)\) is the Yeo–Johnson transform of (.*?) with λ = (\S+)\.", caption
     ):
         transformed[f"T{name}"] = stats.yeojohnson(by_hand(text), float(by_hand(power)))
-    assert by_hand(caption.split(". ")[0].removeprefix("PR = "), **transformed) == pytest.approx(
-        predicted, abs=0.01
-    )
+    assert by_hand("".join(lines).removeprefix("PR = "), **transformed) == pytest.approx(predicted, abs=0.01)
 
 
 @pytest.mark.parametrize("steps", ["plain", "min-max, log"])
 @pytest.mark.parametrize("parsimony", [0.1, 2])
 def test_the_evolved_equation_can_be_worked_by_hand(steps, parsimony):
     core, _, features, predicted = fit("lgp", steps, parsimony=parsimony)
-    (output, equation), *parts = zip(*(f.values for f in program_sheet(core, features).fields), strict=True)
+    lines = program_text(core, features).lines
+    output, equation = lines[0].split(" = ", 1)
+    parts = [re.fullmatch(r"\s+(\[.*?]′|\S+) = (.*)", line).groups() for line in lines[3:]]
     known = {}
     for name, text in sorted(parts, key=lambda part: "′" not in part[0]):
         known[re.sub(r"[][]", "", name).replace("′", "_")] = by_hand(text, **known)
@@ -155,5 +156,5 @@ def test_the_chosen_trend_and_the_fitted_formula_can_be_worked_by_hand():
     assert sheet.emphasised == (0,)
     assert by_hand(sheet.fields[2].values[0].removeprefix("PR = ")) == pytest.approx(predicted, abs=0.01)
     core, details, features, predicted = fit("formula", formula="a * ucs^b + c + d * [Rock = tuff]")
-    equation = formula_sheets(core, details, features)[0].fields[1].values[1]
+    equation = formula_text(core, features).lines[-1]
     assert by_hand(equation.removeprefix("PR = "), ucs=DATA["UCS"]) == pytest.approx(predicted, abs=1e-3)

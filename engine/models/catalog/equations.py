@@ -105,7 +105,7 @@ ENTRIES = (
     _equation(
         key="trend",
         name="Trend line",
-        description="The best linear, exponential, logarithmic, polynomial or power line in a single input.",
+        description="The best linear, exponential, logarithmic, polynomial or power line in one input.",
         estimator="engine.models.trend:BestTrend",
         settings=(
             Setting("input", "Input", str, None, "The name of the input. Automatic is by cross-validation."),
