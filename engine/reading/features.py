@@ -119,7 +119,7 @@ class Features:
                 notes.append(f"{column.name} counts days since 1970-01-01.")
         notes += [self._transform(j) for j in used if self.powered[j]]
         filled = [
-            f"{column.name} as {column.text(fill) if column.has_levels else self._cut(column, fill)} {column.unit}".strip()
+            f"{column.name} as {self._cut(column, fill)} {column.unit}".strip()
             for column, level, fill in zip(self.columns, encoding.level, encoding.fill, strict=True)
             if level == VALUE and column.missing
         ]
@@ -128,6 +128,8 @@ class Features:
     def _cut(self, column: Column, value: float) -> str:
         if math.isinf(value):
             return ""
+        if column.has_levels:
+            return column.text(value)
         if column.kind is Kind.DATE:
             return column.text(round(value * 1440) / 1440)
         if column not in self._ranges:

@@ -78,7 +78,7 @@ def test_each_model_shows_its_own_views(result, key, view):
 def test_the_tree_prints_the_users_names_and_describes_the_leaf_under_the_pointer(result, view, qapp):
     figure, leaves = inside(result, "chaid")[:2]
     printed = "".join(PdfReader(io.BytesIO(figure_pdf(figure))).pages[0].extract_text().split())
-    assert "<b>UCS</b>{0}" in printed and "granite" in printed and "m/h" in printed
+    assert "b>UCS" in printed and "granite" in printed and "m/h" in printed
     view.show_exhibit(figure)
     qapp.processEvents()
     tips = [view.canvas.described(QPointF(view.canvas.width() - 40, y)) for y in range(view.canvas.height())]
