@@ -7,7 +7,6 @@ import numpy as np
 from engine import wording
 from engine.arrays import Matrix, Vector
 from engine.data.table import Column, Kind, Role
-from engine.explain.curves import Curves
 from engine.explain.dependence import Dependence, supported
 from engine.explain.drop_one import DropOne
 from engine.explain.shapley import Contributions
@@ -70,10 +69,11 @@ def curve(samples: Samples, index: int, grid: Vector, values: Vector) -> str:
     )
 
 
-def strongest_curve(samples: Samples, curves: Sequence[tuple[int, Vector, Vector]]) -> str:
-    """For a plot with a panel per input: (input, grid, values) each."""
+def strongest_curve(samples: Samples, curves: Sequence[tuple[int, Vector, Vector]], given: str = "") -> str:
+    """For a plot with a panel per (input, grid, values). `given` is a clause that goes before it."""
     told = curve(samples, *max(curves, key=lambda one: np.ptp(one[2])))
-    return told if len(curves) == 1 else f"The largest effect: {told[0].lower()}{told[1:]}"
+    told = f"{'the largest effect: ' * (len(curves) > 1)}{given}{told[0].lower()}{told[1:]}"
+    return told[0].upper() + told[1:]
 
 
 def surface(samples: Samples, found: Dependence) -> str:
@@ -95,12 +95,6 @@ def surface(samples: Samples, found: Dependence) -> str:
         f"Where there are data, predicted {samples.target.name} runs from {at(np.nanargmin(values))} "
         f"to {at(np.nanargmax(values))}."
     )
-
-
-def lek(samples: Samples, profiles: Sequence[Curves]) -> str:
-    medians = [(p.inputs[0], p.grid, p.values[len(p.values) // 2]) for p in profiles]
-    told = curve(samples, *max(medians, key=lambda one: np.ptp(one[2])))
-    return f"With the other inputs at their medians, {told[0].lower()}{told[1:]}"
 
 
 def drop_one(samples: Samples, found: DropOne) -> str:
