@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from engine import wording
 from engine.cli.reading import add_reading_options, read_table
 from engine.cli.terminal import print_json
+from engine.data.screening import is_material
 from engine.data.table import Column, Kind, Table
 
 
@@ -21,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     table = read_table(args.file, args, guess_target=True)
+    table = replace(table, columns=tuple(c for c in table.columns if not is_material(c)))  # not the file's
     if args.json:
         print_json(_as_json(table))
     else:

@@ -119,6 +119,8 @@ class ColumnReader:
         numbers, words = self._numbers.count(Form.NUMBER, Form.CHAINAGE), self._numbers.count(Form.WORD)
         if not numbers or self._heading.place in self._grid.text_columns:
             return Kind.CATEGORY
+        if self._is_named_date() and numbers > words and dates.are_serials(self._numbers.values):
+            return Kind.DATE
         measured = self._heading.unit or self._quantity not in (
             "",
             "weathering",
@@ -132,6 +134,13 @@ class ColumnReader:
         # Classes such as 1, 2, 3a, 3b have few numbers; measurements with a remark among them have many.
         classes = words > 1 and len(set(self._cells.tolist())) <= min(12, len(self._cells) / 3)
         return Kind.NUMBER if numbers >= 2 * words and not classes else Kind.CATEGORY
+
+    def _is_named_date(self) -> bool:
+        """A time with a unit, or with no word of a date, may be a logger's running seconds."""
+        words = vocabulary.words(self._heading.name)
+        return not self._heading.unit and bool(
+            {"date", "datetime", "timestamp", "datum", "日期"}.intersection(words)
+        )
 
     def _is_code(self) -> bool:
         """Whether reading the digits as a number would lose something, as of 007, or of sample 1.10."""
@@ -168,7 +177,7 @@ class ColumnReader:
     def _as_durations(self, column: Column) -> Column:
         """In hours, unless the header asks for minutes or seconds."""
         unit = column.unit
-        values = self._parsed(dates.hours, "not a duration")
+        values = self._parsed(dates.hours, "not a duration", np.full(len(self._cells), np.nan))
         short = unit.lower() == "mm:ss" or units.expression(unit) in ("min", "s")
         factor = (units.rough_factor("h", unit) or 60) if short else 1
         for text, positions in self._numbers.odd.items():
@@ -201,10 +210,13 @@ class ColumnReader:
                 self._ask(
                     Doubt(self._numbers.odd[text][0], text), "date_order", dict(zip(fits, spelt, strict=True))
                 )
-        return self._parsed(lambda text: dates.days(text, order), "not a date")
+        serials = dates.from_serials(self._numbers.values)
+        if not np.isnan(serials).all():
+            self.report(~np.isnan(serials), "numbers, read as the dates that they stand for", False)
+        return self._parsed(lambda text: dates.days(text, order), "not a date", serials)
 
-    def _parsed(self, parse: Callable[[Cell], float | None], complaint: str) -> Vector:
-        values = np.full(len(self._cells), np.nan)
+    def _parsed(self, parse: Callable[[Cell], float | None], complaint: str, values: Vector) -> Vector:
+        """`values`, with the cells that are not plain numbers filled in."""
         for positions in self._numbers.odd.values():
             value = parse(self._cells[positions[0]])
             values[positions] = np.nan if value is None else value
@@ -234,7 +246,9 @@ class ColumnReader:
             )
         spellings: dict[str, list[str]] = defaultdict(list)
         for text in (text for text in counts if text and text not in marks):
-            spellings["".join(unicodedata.normalize("NFKC", text).casefold().split())].append(text)
+            spellings["".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")].append(
+                text
+            )
         kind = Kind(self._own.kind or self._category_or_text(len(spellings), len(texts) - counts[""]))
         groups = (
             list(spellings.values())
@@ -246,7 +260,7 @@ class ColumnReader:
             examples = wording.listing((f"{quoted(text)} as {quoted(level_of[text])}" for text in changed), 4)
             self.report(
                 np.array([level_of.get(t, t) != t for t in texts]),
-                f"differs only in case or spaces, so read {examples}",
+                f"differs only in case, spaces or a full stop, so read {examples}",
                 False,
             )
         levels, ordered = (

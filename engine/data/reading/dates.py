@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from datetime import date, datetime, time, timedelta
 
+import numpy as np
+
+from engine.arrays import Vector
 from engine.data.reading.grid import Cell
 
 _EPOCH = datetime(1970, 1, 1)
+_EXCEL_EPOCH = 25_569  # the number that Excel gives to that day
 _MONTHS = {
     name: number
     for number, names in enumerate(
@@ -61,6 +65,21 @@ def days(cell: Cell, order: str) -> float | None:
     except ValueError:
         return None
     return (start - _EPOCH).days + time_of_day / 24
+
+
+def from_serials(numbers: Vector) -> Vector:
+    """Days since 1970 from Excel's day numbers, Unix seconds, or 20240304; NaN from any other number."""
+    found = np.where((numbers > 20_000) & (numbers < 80_000), numbers - _EXCEL_EPOCH, np.nan)
+    found = np.where((numbers > 6e8) & (numbers < 4e9), numbers / 86400, found)
+    for number in np.unique(numbers[(numbers > 19e6) & (numbers < 21e6)]):
+        digits = f"{number:.0f}"
+        found[numbers == number] = days(f"{digits[:4]}-{digits[4:6]}-{digits[6:]}", "") or np.nan
+    return found
+
+
+def are_serials(numbers: Vector) -> bool:
+    known = numbers[~np.isnan(numbers)]
+    return len(known) > 0 and not np.isnan(from_serials(known)).any()
 
 
 def hours(cell: Cell) -> float | None:

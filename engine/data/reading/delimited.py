@@ -46,7 +46,10 @@ def decode(content: bytes, encoding: str) -> tuple[str, str]:
 
 def read_delimited(text: str, settings: ImportSettings, progress: Progress) -> Grid:
     text = re.sub(r"\r\r\n|\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
-    if "\0" in text or re.match(r"\s*(%PDF|<[?!a-zA-Z][^\n]*>|\{\s*[\"\\]|\[\s*[{\[])", text[:200]):
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UserError(f"The file is damaged or is not text: line {line} holds a NUL character.")
+    if re.match(r"\s*(%PDF|<[?!a-zA-Z][^\n]*>|\{\s*[\"\\]|\[\s*[{\[])", text[:200]):
         raise UserError("The file is not a table of separated text; save it as CSV or as a workbook.")
     separator = settings.separator
     if stated := re.match(r'"?sep=(.)"?\n', text):  # Excel's own hint

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.data import vocabulary
 from engine.data.reading.grid import Grid, cell_text, letters
@@ -75,7 +76,7 @@ def _texts(grid: Grid, layout: Layout) -> list[list[str]]:
             cells[block.top - top, block.left : block.right] = cells[block.top - top, block.left]
     rows = [[tidy(cell_text(cell)) for cell in row[list(layout.columns)]] for row in cells]
     # Saved as CSV, a merged cell keeps its text in the first column only, above the names that it heads.
-    for row, below in zip(rows, rows[1:], strict=False):
+    for row, below in pairwise(rows):
         for c in range(1, len(row)) if not grid.merged and sum(map(bool, row)) > len(row) / 2 else ():
             if not row[c] and below[c] and below[c - 1] and unit_in(below[c]) is None:
                 row[c] = row[c - 1]

@@ -1,0 +1,1 @@
+"""The import wizard: one file to a page."""
