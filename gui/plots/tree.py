@@ -74,7 +74,7 @@ def draw_tree(canvas: Canvas, boxes: list[Box], name: str, unit: str, colour: st
         node = next((box.node for box in boxes if drawing.frame(box).contains(place)), None)
         if node is None:
             return ""
-        test = f"\nIts split: p {p_text(node.p_value)}" * (node.p_value >= 0)
+        test = f"\np of its split: {p_text(node.p_value)}" if node.p_value >= 0 else ""
         return f"{node.path}\n{name} {wording.quantity(node.value, unit)}, {wording.count(node.rows, 'sample')}{test}"
 
     canvas.hover(plot, describe)
