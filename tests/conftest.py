@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -35,3 +36,41 @@ def user_folders(tmp_path_factory, monkeypatch):
     for name in ("LOCAL_APPDATA", "APPDATA"):
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(home / name.lower()))
     return home
+
+
+@pytest.fixture
+def session(qapp, pool):
+    from gui.application import application
+    from gui.session import Session
+
+    application()
+    made = Session(pool=pool)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def window(qtbot, pool):
+    """The real window. It must leave no thread running and no other window open."""
+    from PySide6.QtCore import QEvent
+
+    from gui import jobs
+    from gui.application import application
+    from gui.window import Window
+
+    app = application()
+    before = set(app.topLevelWidgets())
+    made = Window(pool)
+    made.resize(1366, 768)
+    made.show()
+    # As in the program, garbage is collected on the window's thread alone.
+    gc.disable()
+    yield made
+    made.documents.may_discard = lambda: True
+    assert made.close()
+    assert not jobs._threads
+    made.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    gc.collect(1)
+    assert not [w for w in set(app.topLevelWidgets()) - before if w.isVisible()]

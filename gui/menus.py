@@ -1,0 +1,79 @@
+"""The menu bar, which also holds the keyboard shortcuts."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+
+from engine import VERSION
+from gui import theme
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+
+def install(window: Window) -> None:
+    session, bar = window.session, window.menuBar()
+    needing_project: list[QAction] = []
+    needing_study: list[QAction] = []
+
+    def add(menu: QMenu, text: str, act: Callable[[], object], keys: str = "") -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: act())
+        return action
+
+    def later(name: str) -> Callable[[], object]:
+        """Imported on first use, which keeps the start quick."""
+        return lambda: pkgutil.resolve_name(name)(session, window)
+
+    file = bar.addMenu("&File")
+    add(file, "&Open…", window.opening.browse, "Ctrl+O")
+    add(file, "&Paste a table as a new project", window.opening.paste, "Ctrl+Shift+V")
+    file.addSeparator()
+    needing_project.append(add(file, "&Save", window.documents.save, "Ctrl+S"))
+    needing_project.append(add(file, "Save &as…", window.documents.save_as, "Ctrl+Shift+S"))
+    file.addSeparator()
+    add(file, "&Quit", window.close, "Ctrl+Q")
+
+    edit = bar.addMenu("&Edit")
+    undo, redo = session.undo.createUndoAction(window), session.undo.createRedoAction(window)
+    undo.setShortcuts(QKeySequence.StandardKey.Undo)
+    redo.setShortcuts(QKeySequence.StandardKey.Redo)
+    edit.addActions([undo, redo])
+
+    study = bar.addMenu("&Study")
+    studies = later("gui.dialogs.studies:StudiesDialog")
+    needing_study.append(add(study, "&Name, compare and delete studies…", lambda: studies().open()))  # type: ignore[attr-defined]
+    retrain = later("gui.dialogs.retrain:add_log_and_retrain")
+    needing_study.append(add(study, "&Add this week's log and retrain…", retrain))
+
+    view = bar.addMenu("&View")
+    for index in range(window.rail.count()):
+        name = window.rail.item(index).text().strip()
+        action = add(view, name, partial(window.go, name.lower()), f"Ctrl+{index}")
+        needing_project += [action] if index else []
+    view.addSeparator()
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    for name, colours in (("&Light", theme.LIGHT), ("&Dark", theme.DARK), ("As the &system is", None)):
+        add(view, name, partial(theme.apply, application, colours))
+
+    help_menu = bar.addMenu("&Help")
+    add(help_menu, "&Manual", later("gui.dialogs.manual:show_manual"), "F1")
+    about = f"Rockcast {VERSION}\n\nIt works offline, and never changes your data files."
+    add(help_menu, "&About Rockcast", lambda: QMessageBox.about(window, "About Rockcast", about))
+
+    def enable() -> None:
+        for action in needing_project:
+            action.setEnabled(session.project is not None)
+        for action in needing_study:
+            action.setEnabled(session.study is not None)
+
+    session.changed.connect(enable)
+    enable()

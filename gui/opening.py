@@ -1,0 +1,63 @@
+"""The ways into a project: a data file, pasted text, an example, or a saved project."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from engine import examples
+from gui.documents import Documents
+from gui.jobs import Runner
+from gui.session import Session
+
+_FILES = "Data and projects (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.ags *.rockcast);;All files (*)"
+
+
+class Opening(QObject):
+    def __init__(self, session: Session, documents: Documents, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._documents, self._window = session, documents, window
+        self.runner = Runner(self)
+        self.wizard: QDialog | None = None
+
+    def browse(self) -> None:
+        self._session.warm()
+        if chosen := QFileDialog.getOpenFileName(self._window, "Open", "", _FILES)[0]:
+            self.open(Path(chosen))
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == ".rockcast":
+            self._documents.open(path)
+        else:
+            self._import(path=path)
+
+    def paste(self) -> None:
+        if text := QGuiApplication.clipboard().text():
+            self._import(text=text)
+        else:
+            self.runner.failed.emit(
+                "The clipboard holds no table. Copy the cells, with their headers, first."
+            )
+
+    def example(self, key: str) -> None:
+        if self._documents.may_discard():
+            self.runner.start(lambda progress: examples.load(key), self._session.open)
+
+    def _import(self, path: Path | None = None, text: str | None = None) -> None:
+        from engine.project.project import Project
+        from gui.wizard.wizard import ImportWizard
+
+        if not self._documents.may_discard():
+            return
+        self._session.warm()
+        self.wizard = wizard = ImportWizard(self._session, self._window, path=path, text=text)
+
+        def finish(accepted: int) -> None:
+            self.wizard = None
+            wizard.deleteLater()
+            if accepted and wizard.table is not None:
+                self._session.open(Project(wizard.table))
+
+        wizard.finished.connect(finish)
+        wizard.open()

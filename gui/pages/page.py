@@ -1,0 +1,78 @@
+"""What every screen has: a heading, a body, and a refresh that waits until the screen is seen."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.session import Session
+from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, row
+
+
+class Page(QWidget):
+    """A subclass fills `header` and `body` in its constructor, and shows the project in `refresh`.
+
+    `refresh` is called only while the screen is visible and has what it needs: a table, and a study too
+    where `needs_study` is set. Otherwise the screen says what to do next.
+    """
+
+    needs_study = False
+
+    def __init__(self, session: Session, heading: str) -> None:
+        super().__init__()
+        self.session = session
+        self.heading = label(heading, "heading")
+        self.header = row(self.heading)  # buttons and choosers go to the right of the heading
+        self.header.setStretch(0, 1)
+        self.body = column()
+        self._stale = Banner()
+        self._retrain = button(
+            "Train again", self._train_again, tip="The same recipe on the data as it is now."
+        )
+        stale = row(self._stale, self._retrain)
+        stale.setStretch(0, 1)
+        content = column(self.header, stale, self.body, spacing=10)
+        content.setStretch(2, 1)
+        self._content = holder(content)
+        go = button("Go to Models", lambda: session.page_requested.emit("models"), "primary")
+        hint = label(
+            "There is no study yet. Choose what to predict on the Models screen, and press Train.",
+            "muted",
+            wrap=False,
+        )
+        self._empty = holder(column(STRETCH, row(STRETCH, hint, STRETCH), row(STRETCH, go, STRETCH), STRETCH))
+        layout = column(self._content, self._empty)
+        layout.setContentsMargins(18, 14, 18, 12)
+        self.setLayout(layout)
+        self._empty.hide()
+        self._outdated = True
+        session.changed.connect(self.invalidate)
+
+    @property
+    def ready(self) -> bool:
+        return self.session.table is not None and (self.session.study is not None or not self.needs_study)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._outdated = True
+        if self.isVisible():
+            self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._outdated:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        self._outdated = False
+        self._content.setVisible(self.ready)
+        self._empty.setVisible(not self.ready)
+        stale = self.needs_study and self.session.stale and not self.session.training.busy
+        self._stale.say("The data has changed since this study was trained." if stale else "")
+        self._retrain.setVisible(stale)
+        if self.ready:
+            self.refresh()
+
+    def _train_again(self) -> None:
+        if self.session.study:
+            self.session.train(self.session.study.result.recipe)

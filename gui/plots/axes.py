@@ -1,0 +1,124 @@
+"""The axes and the view box of every plot."""
+
+import html
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics
+
+from gui import theme as themes
+
+_PIXELS_PER_TICK = {"bottom": 75, "left": 42}
+
+
+class Axis(pg.AxisItem):
+    """Round ticks with light grid lines, written in full with grouped digits."""
+
+    def __init__(self, side: str, theme: themes.Theme, size: int) -> None:
+        super().__init__(side, pen=theme.line, textPen=theme.muted, tickPen=theme.line)
+        self._title, self._colour = "", theme.text
+        self._metrics = QFontMetrics(themes.font(size))
+        self.label.setFont(themes.font(size))
+        self.setStyle(
+            tickFont=themes.font(size - 1), tickAlpha=130, hideOverlappingLabels=False, tickTextOffset=5
+        )
+        self.enableAutoSIPrefix(False)
+        self.setGrid(255)
+        self.setWidth(46) if side == "left" else self.setHeight(22)
+
+    def name(self, title: str) -> None:
+        self._title = title
+        self._fit_title()
+        self._fit_size()
+
+    def set_names(self, names: Sequence[str]) -> None:
+        self.setTicks([list(enumerate(names))])
+        self.setGrid(False)
+        self.setStyle(tickLength=0, textFillLimits=[(0, 1.0)])
+        self._fit_size()
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        if hasattr(self, "_metrics"):
+            self._fit_size()
+
+    def resizeEvent(self, event: Any = None) -> None:
+        if hasattr(self, "_metrics"):
+            self._fit_title()
+        super().resizeEvent(event)
+        if self.orientation == "left":
+            self.label.setX(-2)
+        elif self.orientation == "bottom":
+            self.label.setY(self.size().height() - self.label.boundingRect().height() + 2)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        if self._tickSpacing is not None or self.logMode or not high > low:
+            return super().tickSpacing(low, high, size)
+        rough = (high - low) / max(size / _PIXELS_PER_TICK[self.orientation], 2.5)
+        unit = 10 ** math.floor(math.log10(rough))
+        return [(unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.85 * rough), 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode or not 1e-6 < spacing < 1e9:
+            return super().tickStrings(values, scale, spacing)
+        places = max(0, math.ceil(-math.log10(spacing) - 1e-9))
+        return [f"{value:z,.{places}f}".replace("-", "−") for value in values]
+
+    def _fit_title(self) -> None:
+        if self._title:
+            room = self.size().height() if self.orientation == "left" else self.size().width()
+            shown = self._metrics.elidedText(
+                self._title, Qt.TextElideMode.ElideMiddle, max(int(room) + 20, 90)
+            )
+            if html.escape(shown) != self.labelText:
+                self.setLabel(html.escape(shown), color=self._colour)
+
+    def _fit_size(self) -> None:
+        """pyqtgraph learns the width of its labels only by painting them, which is too late for paper."""
+        title = self._metrics.height() + 4 if self._title else 0
+        if self.orientation == "bottom":
+            self.setHeight(self._metrics.height() + 7 + title)
+            return
+        if self._tickLevels is not None:
+            texts = [text for level in self._tickLevels for _, text in level]
+        else:
+            levels = self.tickValues(*self.range, max(self.size().height(), 250))[:1]
+            texts = [text for spacing, values in levels for text in self.tickStrings(values, 1, spacing)]
+        widest = (
+            max(map(self._metrics.horizontalAdvance, texts), default=0) if self.style["showValues"] else 0
+        )
+        self.setWidth(max(widest, 22) + 12 + title)
+
+
+class View(pg.ViewBox):
+    """Shift-drag selects, and a double click goes back to the first view."""
+
+    def __init__(self, select: Callable[[pg.ViewBox, QRectF], None]) -> None:
+        super().__init__(enableMenu=False)
+        self._select = select
+        self._home: dict[str, Any] | None = None
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
+        self._home = self._home or self.getState()
+        super().wheelEvent(event, axis)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._home = self._home or self.getState()
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        self.updateScaleBox(event.buttonDownPos(), event.pos())
+        if event.isFinish():
+            self.rbScaleBox.hide()
+            area = QRectF(event.buttonDownPos(), event.pos()).normalized()
+            self._select(self, self.childGroup.mapRectFromParent(area))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.double() and self._home:
+            (x, y), automatic = self._home["targetRange"], self._home["autoRange"]
+            self.setRange(xRange=x, yRange=y, padding=0)
+            self.enableAutoRange(x=automatic[0], y=automatic[1])

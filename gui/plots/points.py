@@ -1,0 +1,117 @@
+"""A scatter of any size: where dots crowd, only one is painted for each few pixels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+
+from engine.arrays import Indices, Vector
+
+_ROUND_DOTS = 2000  # more than this are drawn as small squares, which is many times quicker
+_REACH = 9  # pixels within which the pointer is on a dot
+
+
+class Points(pg.GraphicsObject):
+    def __init__(
+        self,
+        x: Vector,
+        y: Vector,
+        colour: QColor,
+        size: float,
+        hollow: bool,
+        selected_colour: QColor,
+        describe: Callable[[int], str] | None,
+        positions: Indices | None,
+    ) -> None:
+        super().__init__()
+        self.describe, self.positions = describe, positions
+        self._colour, self._selected_colour, self._size, self._hollow = colour, selected_colour, size, hollow
+        self._selected = np.empty(0, np.int64)
+        self.move(x, y)
+
+    def move(self, x: Vector, y: Vector) -> None:
+        """Gives the same points new places."""
+        self.prepareGeometryChange()
+        self._xy = np.array([x, y], dtype=np.float64)
+        known = self._xy[:, np.isfinite(self._xy).all(axis=0)]
+        self._bounds = [(row.min(), row.max()) if len(row) else (None, None) for row in known]
+        self.update()
+
+    def highlight(self, selection: Indices) -> None:
+        if self.positions is not None:
+            self._selected = np.flatnonzero(np.isin(self.positions, selection))
+            self.update()
+
+    def nearest(self, place: QPointF) -> tuple[float, int] | None:
+        """The distance and index of the dot at a place in the scene."""
+        view = self.getViewBox()
+        if not self._xy.size or view is None or not view.sceneBoundingRect().contains(place):
+            return None
+        x, y = _mapped(self._xy, self.sceneTransform())
+        squares = np.nan_to_num((x - place.x()) ** 2 + (y - place.y()) ** 2, nan=np.inf)
+        index = int(squares.argmin())
+        return (float(squares[index]), index) if squares[index] <= _REACH**2 else None
+
+    def within(self, area: QRectF) -> Indices:
+        """The table rows of the dots inside `area`."""
+        return np.empty(0, np.int64) if self.positions is None else self.positions[_inside(self._xy, area)]
+
+    def dataBounds(self, axis: int, frac: float = 1.0, orthoRange: Any = None) -> tuple[Any, Any]:
+        return self._bounds[axis]
+
+    def pixelPadding(self) -> float:
+        return self._size / 2
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def paint(self, painter: QPainter, *unused: Any) -> None:
+        transform, area = painter.worldTransform(), self.boundingRect()
+        painter.setWorldTransform(QTransform())
+        crowded = len(self._xy[0]) > 300
+        colour = QColor(self._colour)
+        colour.setAlphaF(colour.alphaF() * (0.55 if crowded else 0.8))
+        size = self._size * (0.7 if crowded else 1)
+        _paint(painter, _mapped(self._xy[:, _inside(self._xy, area)], transform), colour, size, self._hollow)
+        chosen = self._xy[:, self._selected]
+        _paint(
+            painter,
+            _mapped(chosen[:, _inside(chosen, area)], transform),
+            self._selected_colour,
+            size + 3,
+            False,
+        )
+
+
+def _inside(xy: np.ndarray, area: QRectF) -> np.ndarray:
+    area = area.normalized()
+    return (xy[0] >= area.left()) & (xy[0] <= area.right()) & (xy[1] >= area.top()) & (xy[1] <= area.bottom())
+
+
+def _mapped(xy: np.ndarray, transform: QTransform) -> np.ndarray:
+    return xy * [[transform.m11()], [transform.m22()]] + [[transform.dx()], [transform.dy()]]
+
+
+def _paint(painter: QPainter, xy: np.ndarray, colour: QColor, size: float, hollow: bool) -> None:
+    count = xy.shape[1]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _ROUND_DOTS)
+    if count > _ROUND_DOTS:
+        corner = xy.min(axis=1, keepdims=True)
+        cells = ((xy - corner) / 2).astype(np.int64)
+        taken = np.zeros(cells.max(axis=1) + 1, bool)
+        taken[cells[0], cells[1]] = True
+        x, y = np.array(np.nonzero(taken)) * 2.0 + corner.round()
+        painter.setPen(QPen(colour, 2, c=Qt.PenCapStyle.SquareCap))
+        painter.drawPointsNp(np.ascontiguousarray(x), np.ascontiguousarray(y))
+        return
+    painter.setPen(QPen(colour, 1.3) if hollow else Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
+    for x, y in xy.T.tolist():
+        painter.drawEllipse(QPointF(x, y), size / 2, size / 2)

@@ -1,0 +1,175 @@
+"""Labels, buttons and containers in the window's style. Text is always shown as typed, never as HTML."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def tooltip(text: str) -> str:
+    """`text` made safe for a tooltip, which Qt would otherwise read as HTML; it also wraps."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def set_look(widget: QWidget, look: str) -> None:
+    """One of the looks in resources/window.qss."""
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", look: str = "", tip: str = "", wrap: bool = True) -> QLabel:
+    """Looks: title, heading, section, muted, info, warning, error."""
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, text=text, toolTip=tooltip(tip))
+    made.setProperty("look", look)
+    return made
+
+
+def button(text: str, pressed: Callable[[], object], look: str = "", tip: str = "") -> QPushButton:
+    """Looks: primary, link."""
+    made = QPushButton(text.replace("&", "&&"), toolTip=tooltip(tip))
+    made.setProperty("look", look)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def row(*items: Item, spacing: int = 8) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing)
+
+
+def column(*items: Item, spacing: int = 8) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing)
+
+
+def form(*fields: tuple[str, QWidget]) -> QFormLayout:
+    """Labelled fields. A label takes its field's tooltip."""
+    layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for name, field in fields:
+        title = label(name, "muted", wrap=False)
+        title.setToolTip(field.toolTip())
+        field.setAccessibleName(name)
+        layout.addRow(title, field)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def card(*items: Item, title: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("look", "card")
+    layout = column(*([label(title, "section")] if title else []), *items)
+    layout.setContentsMargins(12, 10, 12, 10)
+    made.setLayout(layout)
+    return made
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    content.setObjectName("scrolled")
+    area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Banner(QLabel):
+    """A message where it arises. It takes no room while it has nothing to say."""
+
+    def __init__(self, look: str = "warning") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setProperty("look", look)
+        self.hide()
+
+    def say(self, text: str, look: str = "") -> None:
+        if look:
+            set_look(self, look)
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Choice(QComboBox):
+    """A drop-down of (text, value) pairs. `activated` tells of the user's changes alone."""
+
+    def __init__(self, options: Iterable[tuple[str, Any]] = (), tip: str = "") -> None:
+        super().__init__(toolTip=tooltip(tip), maxVisibleItems=25, minimumContentsLength=12)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: list[Any] = []
+        self.offer(options)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self._values else None
+
+    def offer(self, options: Iterable[tuple[str, Any]]) -> None:
+        """Replaces the options, staying on the present value if it is still among them."""
+        before, pairs = [self.value] if self._values else [], list(options)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems([text for text, _ in pairs])
+            self._values = [value for _, value in pairs]
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+            for value in before:
+                self.pick(value)
+
+    def pick(self, value: Any) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+
+class Fold(QWidget):
+    """Expert settings, folded away under a link."""
+
+    def __init__(self, title: str, content: QWidget) -> None:
+        super().__init__()
+        self._title, self._content = title, content
+        self.toggle = button("", lambda: self.unfold(content.isHidden()), "link")
+        self.setLayout(column(self.toggle, content, spacing=4))
+        self.unfold(False)
+
+    def unfold(self, shown: bool = True) -> None:
+        self._content.setVisible(shown)
+        self.toggle.setText(f"{'−' if shown else '+'}  {self._title}")
+
+
+def _filled(layout: Any, items: Iterable[Item], spacing: int) -> Any:
+    box: QBoxLayout = layout
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box

@@ -1,0 +1,130 @@
+"""Shows one exhibit on a card, under its title and above its caption, with copying and saving."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QPlainTextEdit, QStackedWidget, QWidget
+
+from engine.errors import UserError
+from engine.sheet import Sheet
+from gui import theme
+from gui.exhibits.exhibit import Exhibit, Figure, Passage
+from gui.plots.canvas import Canvas
+from gui.plots.printing import save_figure
+from gui.session import Session
+from gui.widgets.basics import Banner, button, column, label, row, scrolled
+from gui.widgets.sheet_view import SheetView, copy_sheet
+
+
+def ask_where_to_save(parent: QWidget, name: str, kinds: dict[str, str]) -> Path | None:
+    """`kinds` gives each ending's description, the default first: {".pdf": "PDF"}."""
+    filters = {f"{description} (*{ending})": ending for ending, description in kinds.items()}
+    suggested = re.sub(r'[\\/:*?"<>|]+', " ", name).strip() + next(iter(kinds))
+    chosen, kind = QFileDialog.getSaveFileName(parent, "Save", suggested, ";;".join(filters))
+    if not chosen:
+        return None
+    return Path(
+        chosen if Path(chosen).suffix.lower() in kinds else chosen + filters.get(kind, next(iter(kinds)))
+    )
+
+
+class ExhibitView(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self.exhibit: Exhibit | None = None
+        self.title, self.caption, self.error = label(look="section"), label(look="muted"), Banner("error")
+        self.canvas, self.table, self.passage = Canvas(session), SheetView(), QPlainTextEdit(readOnly=True)
+        self.passage.setProperty("look", "bare")
+        self.message = label(look="muted")
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.controls = row()  # a page may put the exhibit's own options here
+        self._stack, self._drawing = QStackedWidget(), scrolled(self.canvas)
+        for widget in (self.message, self._drawing, self.table, self.passage):
+            self._stack.addWidget(widget)
+        for widget in (self.canvas, self.table):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(self._offer_menu)
+        self._export = button(
+            "Export", self._offer_menu, "link", "Copy or save this; a right click does too."
+        )
+        top = row(self.title, self.controls, self._export)
+        top.setStretch(0, 1)
+        layout = column(top, self.error, self._stack, self.caption, spacing=4)
+        layout.setContentsMargins(12, 8, 12, 10)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.show_message("")
+
+    def show_message(self, text: str) -> None:
+        """In place of an exhibit: what is being waited for, or what to do next."""
+        self._head(None)
+        self.message.setText(text)
+        self._stack.setCurrentWidget(self.message)
+
+    def show_exhibit(self, exhibit: Exhibit) -> None:
+        self._head(exhibit)
+        if isinstance(exhibit, Figure):
+            self.canvas.setMinimumHeight(exhibit.least_height)
+            self._stack.setCurrentWidget(self._drawing)
+            exhibit.draw(self.canvas)
+        elif isinstance(exhibit, Passage):
+            self.passage.setPlainText("\n".join(exhibit.lines))
+            self._stack.setCurrentWidget(self.passage)
+        else:
+            self.table.show_sheet(exhibit)
+            self._stack.setCurrentWidget(self.table)
+
+    def menu(self) -> QMenu:
+        menu, exhibit = QMenu(self), self.exhibit
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if isinstance(exhibit, Figure):
+            menu.addAction("Copy picture", lambda: QGuiApplication.clipboard().setPixmap(self.canvas.grab()))
+            menu.addAction("Save picture…", lambda: self._save(exhibit))
+            if data := exhibit.data:
+                menu.addAction("Copy data", lambda: copy_sheet(data()))
+                menu.addAction("Save data…", lambda: self._save(data()))
+        elif isinstance(exhibit, Passage):
+            menu.addAction("Copy", lambda: QGuiApplication.clipboard().setText("\n".join(exhibit.lines)))
+        elif exhibit is not None:
+            menu.addAction("Copy", self.table.copy)
+            menu.addAction("Save…", lambda: self._save(exhibit))
+        return menu
+
+    def changeEvent(self, event: QEvent) -> None:
+        recoloured = event.type() == QEvent.Type.PaletteChange and self.canvas.theme != theme.current()
+        if recoloured and self.exhibit is not None:
+            self.show_exhibit(self.exhibit)
+        super().changeEvent(event)
+
+    def _head(self, exhibit: Exhibit | None) -> None:
+        self.exhibit = exhibit
+        self.canvas.reset()
+        self.error.say("")
+        self.title.setText("" if exhibit is None else exhibit.title)
+        self.caption.setText("" if exhibit is None else exhibit.caption)
+        self.caption.setVisible(bool(self.caption.text()))
+        self._export.setVisible(exhibit is not None)
+
+    def _offer_menu(self, at: QPoint | None = None) -> None:
+        under_button = self._export.mapToGlobal(self._export.rect().bottomLeft())
+        self.menu().popup(under_button if at is None else self.cursor().pos())
+
+    def _save(self, exhibit: Figure | Sheet) -> None:
+        from engine.export.workbook import write_csv, write_workbook
+
+        pictures = {".png": "Picture, 300 dpi", ".pdf": "Vector PDF"}
+        kinds = pictures if isinstance(exhibit, Figure) else {".xlsx": "Excel workbook", ".csv": "CSV"}
+        try:
+            if (path := ask_where_to_save(self, exhibit.title, kinds)) is None:
+                return
+            if isinstance(exhibit, Figure):
+                save_figure(exhibit, path)
+            elif path.suffix.lower() == ".csv":
+                write_csv(exhibit, path)
+            else:
+                write_workbook([exhibit], path)
+        except UserError as error:
+            self.error.say(str(error))

@@ -1,0 +1,80 @@
+"""A list of contents beside the one exhibit that is chosen from it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from gui import theme
+from gui.exhibits.exhibit import Exhibit
+from gui.session import Session
+from gui.widgets.basics import row, tooltip
+from gui.widgets.exhibit_view import ExhibitView
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    make: Callable[[], Exhibit | str]  # called when it is chosen; a string is shown as a message
+    controls: tuple[QWidget, ...] = ()  # its options, shown in the card's top line
+    tip: str = ""
+
+
+class Gallery(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.contents, self.view = QListWidget(), ExhibitView(session)
+        self.contents.setProperty("look", "contents")
+        self.contents.setFixedWidth(184)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.currentRowChanged.connect(self.redraw)
+        self._topics: list[Topic | str] = []
+        self._controls: set[QWidget] = set()
+        self.setLayout(row(self.contents, self.view))
+
+    @property
+    def topic(self) -> Topic | None:
+        topic = self._topics[self.contents.currentRow()] if self.contents.currentRow() >= 0 else None
+        return topic if isinstance(topic, Topic) else None
+
+    @property
+    def names(self) -> list[str]:
+        return [topic.name for topic in self._topics if isinstance(topic, Topic)]
+
+    def offer(self, topics: Sequence[Topic | str]) -> None:
+        """Replaces the contents, staying on the present topic if it is still there. A string is a heading."""
+        before, scroll = self.topic.name if self.topic else "", self.contents.verticalScrollBar().value()
+        with QSignalBlocker(self.contents):
+            self.contents.clear()
+            self._topics = list(topics)
+            for topic in topics:
+                item = QListWidgetItem(topic.name if isinstance(topic, Topic) else topic, self.contents)
+                if isinstance(topic, Topic):
+                    item.setToolTip(tooltip(topic.tip or topic.name))
+                else:
+                    item.setFlags(Qt.ItemFlag.NoItemFlags)
+                    item.setFont(theme.font(11, bold=True))
+            if self.names:
+                self.choose(before if before in self.names else self.names[0])
+            self.contents.verticalScrollBar().setValue(scroll)
+        self.redraw()
+
+    def choose(self, name: str) -> None:
+        names = [topic.name if isinstance(topic, Topic) else None for topic in self._topics]
+        self.contents.setCurrentRow(names.index(name))
+
+    def redraw(self) -> None:
+        topic = self.topic
+        wanted = topic.controls if topic else ()
+        for control in self._controls.difference(wanted):
+            control.hide()
+        for control in wanted:
+            self.view.controls.addWidget(control)
+            control.show()
+        self._controls.update(wanted)
+        made = topic.make() if topic else ""
+        self.view.show_message(made) if isinstance(made, str) else self.view.show_exhibit(made)
+        self.chosen.emit(topic.name if topic else "")

@@ -1,0 +1,121 @@
+"""The frame: the rail, the menus and the status bar. Screens are built when they are first shown."""
+
+import pkgutil
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
+
+from engine import wording
+from engine.workers import Pool
+from gui import menus, theme
+from gui.documents import Documents
+from gui.opening import Opening
+from gui.pages.start import StartPage
+from gui.session import Session
+from gui.widgets.basics import Choice, column, holder, label, row
+from gui.widgets.job_bar import JobBar
+
+# In the order of the work. Screen "data" is the class DataPage in gui/pages/data.py.
+SCREENS = ("start", "data", "explore", "models", "results", "explain", "predict", "tunnel", "report")
+
+
+class Window(QMainWindow):
+    def __init__(self, pool: Pool | None = None) -> None:
+        super().__init__(acceptDrops=True, windowIcon=theme.icon("rockcast"))
+        self.session = Session(self, pool)
+        self.documents = Documents(self.session, self)
+        self.opening = Opening(self.session, self.documents, self)
+        start = StartPage(self.documents.recent)
+        start.browse_requested.connect(self.opening.browse)
+        start.paste_requested.connect(self.opening.paste)
+        start.file_requested.connect(self.opening.open)
+        start.example_requested.connect(self.opening.example)
+        self.pages: dict[str, Any] = {"start": start}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(start)
+        self.rail = _rail()
+        self.rail.currentRowChanged.connect(lambda index: self.go(SCREENS[index]))
+        self.opening_bar = JobBar(self.opening.runner)
+        self.opening_bar.setContentsMargins(18, 8, 18, 0)
+        self.setCentralWidget(
+            holder(row(self.rail, column(self.opening_bar, self._stack, spacing=0), spacing=0))
+        )
+        self._source, self._studies = label(look="muted", wrap=False), Choice(tip="The study on show.")
+        self._studies.setMinimumContentsLength(22)
+        self._studies.activated.connect(self.session.show_study)
+        self.statusBar().addPermanentWidget(self._source)
+        self.statusBar().addPermanentWidget(self._studies)
+        menus.install(self)
+        self.session.page_requested.connect(self.go)
+        self.session.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        self.session.opened.connect(self._go_on)
+        self.session.saved_changed.connect(self._describe)
+        self._describe()
+        self.setMinimumSize(1060, 600)
+        self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize() - QSize(0, 32)))
+
+    def go(self, name: str) -> Any:
+        """Shows a screen, and returns it."""
+        if self.session.project is None:
+            name = "start"
+        if name not in self.pages:
+            self.pages[name] = pkgutil.resolve_name(f"gui.pages.{name}:{name.title()}Page")(self.session)
+            self._stack.addWidget(self.pages[name])
+        with QSignalBlocker(self.rail):
+            self.rail.setCurrentRow(SCREENS.index(name))
+        self._stack.setCurrentWidget(self.pages[name])
+        return self.pages[name]
+
+    @property
+    def page(self) -> QWidget:
+        return self._stack.currentWidget()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        # Later, so that the program it was dragged from does not wait on the wizard.
+        QTimer.singleShot(0, self, partial(self.opening.open, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.documents.may_discard())
+        if event.isAccepted():
+            self.documents.close()
+            self.session.close()
+
+    def _go_on(self) -> None:
+        self.opening_bar.fail("")
+        self.go("results" if self.session.study else "models")
+
+    def _describe(self) -> None:
+        project, path = self.session.project, self.session.path
+        for index in range(1, len(SCREENS)):
+            item, enabled = self.rail.item(index), Qt.ItemFlag.ItemIsEnabled
+            item.setFlags(item.flags() | enabled if project else item.flags() & ~enabled)
+        self._studies.setVisible(project is not None and len(project.studies) > 1)
+        if project is None:
+            self.setWindowTitle("Rockcast")
+            self._source.clear()
+            return
+        source = project.table.source
+        self.setWindowTitle(f"{path.stem if path else source.file}{' •' * self.session.unsaved} – Rockcast")
+        self._source.setText(f"{source.label} · {wording.count(len(project.table), 'row')}")
+        self._studies.offer((study.name, index) for index, study in enumerate(project.studies))
+        self._studies.pick(project.current)
+
+
+def _rail() -> QListWidget:
+    rail = QListWidget(objectName="rail", iconSize=QSize(20, 20))
+    rail.setFixedWidth(122)
+    for number, name in enumerate(SCREENS):
+        icon = theme.icon(name, "#d3e1ee")
+        icon.addPixmap(icon.pixmap(128), QIcon.Mode.Selected)
+        icon.addPixmap(theme.icon(name, "#64809a").pixmap(128), QIcon.Mode.Disabled)
+        QListWidgetItem(icon, f" {name.title()}", rail).setToolTip(f"Ctrl+{number}")
+    rail.setCurrentRow(0)
+    return rail
