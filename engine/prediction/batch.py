@@ -15,7 +15,7 @@ from engine.data.table import Column, Kind, Role, Table
 from engine.errors import UserError
 from engine.prediction.estimates import LEVEL, Estimates, estimate
 from engine.progress import Progress, silent
-from engine.result import ModelResult, Result
+from engine.result import ModelResult, Part, Result
 from engine.samples import Samples, matrix
 from engine.validation.metrics import Scores, score
 from engine.validation.novelty import Novelty
@@ -72,6 +72,19 @@ class Batch:
         if outside := int((self.estimates.outside & done).sum()):
             words += f"; {outside:,} {'lies' if outside == 1 else 'lie'} outside what it has seen"
         return f"{words}. {self.verdict}".strip()
+
+    @property
+    def against_promise(self) -> str:
+        """The error on the new rows beside the cross-validated one."""
+        if self.scores is None:
+            return "The rows have no new measured value to judge the model by."
+        unit, rows = self.result.samples.target.unit, self.scored
+        own, promised = (wording.quantity(s["rmse"], unit) for s in (self.scores, self.model.scores[Part.CV]))
+        bias = float(np.mean(self.estimates.predicted[rows] - self.measured[rows]))
+        return (
+            f"{self.model.name} had an RMSE of {own} on the new rows, where cross-validation had found {promised}. "
+            f"On average it predicted {wording.quantity(abs(bias), unit, 2)} too {'high' if bias > 0 else 'low'}."
+        )
 
     @property
     def verdict(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Estimates:
     notes: tuple[str, ...]  # empty for a row inside what the model has seen
     level: float
 
-    @property
+    @cached_property
     def outside(self) -> Mask:
         return np.array([bool(note) for note in self.notes], dtype=bool)
 

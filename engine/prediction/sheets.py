@@ -79,7 +79,7 @@ def similar_sheet(samples: Samples, rows: Indices) -> Sheet:
     places = [c for c in (near.group, near.chainage) if c and c.name not in (i.name for i in near.inputs)]
     fields = [Field("Row", near.rows, help="The sample's row in the log.")]
     fields += [_field(near.target, f"Measured {near.target.label}"), *map(_field, (*places, *near.inputs))]
-    return Sheet("Most similar measured samples", tuple(fields), "The nearest first.")
+    return Sheet("Most similar measured samples", tuple(fields))
 
 
 def envelope_sheet(envelope: Envelope) -> Sheet:

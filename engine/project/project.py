@@ -13,6 +13,8 @@ from engine.result import Result
 from engine.tunnel.drive import Drive
 from engine.validation.learning import LearningCurve
 
+_LONGEST_NAME = 80
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -54,6 +56,14 @@ class Project:
     def with_study(self, study: Study) -> Project:
         """This project with `study` in place of the one that has the same result, if it is still there."""
         return replace(self, studies=tuple(study if s.result is study.result else s for s in self.studies))
+
+    def with_name(self, index: int, name: str) -> Project:
+        study, name = self.studies[index], " ".join(name.split())
+        if not 0 < len(name) <= _LONGEST_NAME:
+            raise UserError(f"A study needs a name of 1 to {_LONGEST_NAME} characters.")
+        if any(other is not study and other.name.casefold() == name.casefold() for other in self.studies):
+            raise UserError(f'There is already a study "{name}"; choose another name.')
+        return self.with_study(replace(study, name=name))
 
     def without_study(self, index: int) -> Project:
         """The study on show stays on show, unless it is the one that goes."""

@@ -12,7 +12,7 @@ from engine.errors import UserError
 from engine.export.calculator import steps
 from engine.export.calculator.book import CHECK_ROW, PREDICTION_ROW, write_calculator
 from engine.export.calculator.cells import FIRST_CASE_COLUMN
-from engine.export.calculator.choice import best_calculator, refusal
+from engine.export.calculator.choice import calculator_for, refusal
 from engine.export.calculator.inputs import FIRST_INPUT_ROW
 from engine.prediction.case import Cases
 from engine.recipe import Preprocessing, Scaling
@@ -105,7 +105,8 @@ def test_a_model_without_formulas_is_refused_and_the_best_other_is_found(result,
     with pytest.raises(UserError, match="cannot be written as spreadsheet formulas"):
         write_calculator(result, "knn", tmp_path / "c.xlsx")
     errors = {key: result.model(key).scores["cv"]["rmse"] for key in ("linear", "cart")}
-    assert best_calculator(result).key == min(errors, key=errors.get)
+    assert calculator_for(result, result.model("knn"))[1].key == min(errors, key=errors.get)
     monkeypatch.setattr(steps, "MOST_STEPS", 8)
     assert "too large" in refusal(result, result.model("cart"))
-    assert best_calculator(result) is None
+    with pytest.raises(UserError, match="Train a linear"):
+        calculator_for(result, result.model("knn"))

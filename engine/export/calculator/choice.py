@@ -1,10 +1,11 @@
 """Which of a study's models can be a calculator."""
 
+from engine.errors import UserError
 from engine.export.calculator.formulas import write_pipeline
 from engine.export.calculator.steps import Steps, Unwritable
 from engine.result import ModelResult, Part, Result
 
-TO_TRAIN = "Train a linear, trend, formula, LGP, CART, CHAID, Cubist or network model to get one."
+_TO_TRAIN = "Train a linear, trend, formula, LGP, CART, CHAID, Cubist or network model to get one."
 
 
 def refusal(result: Result, model: ModelResult) -> str:
@@ -18,7 +19,11 @@ def refusal(result: Result, model: ModelResult) -> str:
     return ""
 
 
-def best_calculator(result: Result) -> ModelResult | None:
-    """The model with the lowest cross-validated error among those that can."""
-    ranked = sorted(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"])
-    return next((model for model in ranked if not refusal(result, model)), None)
+def calculator_for(result: Result, wanted: ModelResult) -> tuple[str, ModelResult]:
+    """`wanted`; or else why not, and the model with the lowest cross-validated error among those that can."""
+    if not (reason := refusal(result, wanted)):
+        return "", wanted
+    for model in sorted(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"]):
+        if not refusal(result, model):
+            return reason, model
+    raise UserError(f"{reason} {_TO_TRAIN}")

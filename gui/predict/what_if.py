@@ -1,0 +1,212 @@
+"""One case, typed or slid, with its prediction, the reasons for it, and the samples most like it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from engine import summary, wording
+from engine.arrays import Matrix, Vector
+from engine.errors import UserError
+from engine.explain.shapley import contributions
+from engine.prediction.case import Cases
+from engine.prediction.envelope import envelope, normal_stress
+from engine.prediction.estimates import Estimates
+from engine.prediction.sheets import similar_sheet
+from engine.progress import Progress
+from engine.result import ModelResult, Result
+from engine.sheet import Sheet
+from gui.exhibits.exhibit import Figure
+from gui.exhibits.explanations import why
+from gui.exhibits.predictions import envelope_figure
+from gui.jobs import Runner
+from gui.predict.fields import Field
+from gui.session import Session
+from gui.widgets.basics import (
+    STRETCH,
+    button,
+    card,
+    clear,
+    column,
+    holder,
+    label,
+    row,
+    scrolled,
+    set_look,
+    tooltip,
+)
+from gui.widgets.exhibit_view import ExhibitView
+
+_SIMILAR = 4
+_SETTLE_MILLISECONDS = 120  # the figure waits for the slider to rest; the number does not
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    row: Vector
+    estimates: Estimates
+    similar: Sheet
+
+
+class WhatIf(QWidget):
+    answered = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.fields: list[Field] = []
+        self.answer: Answer | None = None
+        self._result: Result | None = None
+        self._cases: Cases | None = None
+        self._asked: tuple[ModelResult, float] | None = None
+        # A model's first prediction may have to load compiled code, so none is made on this thread.
+        self._preparing, self._predicting, self._drawing = Runner(self), Runner(self), Runner(self)
+        self._outdated = False
+        self._predicting.busy_changed.connect(self._catch_up)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
+        self._settle.timeout.connect(self._draw)
+
+        self._list = column(spacing=9)
+        self._list.setContentsMargins(0, 0, 4, 0)
+        reset = button("Reset", self._reset, "link", "Back to a typical measured sample.")
+        inputs = card(row(label("Inputs", "section"), STRETCH, reset), scrolled(holder(self._list)))
+        inputs.setFixedWidth(390)
+        self.name, self.prediction = label(look="muted", wrap=False), label(look="title", wrap=False)
+        self.interval = label(
+            tip="The measured value should lie in this range that share of the time.", wrap=False
+        )
+        self.warning = label()
+        self.warning.setFixedHeight(78)
+        top = row(column(self.name, self.prediction, self.interval, spacing=0), self.warning, spacing=28)
+        top.setStretch(1, 1)
+        self.figure, self.similar = ExhibitView(session), ExhibitView(session)
+        self.similar.setFixedHeight(26 * _SIMILAR + 92)
+        self.views = QTabBar(drawBase=False)
+        self.views.addTab("Envelope")
+        self.views.addTab("Why")
+        self.views.currentChanged.connect(self._draw)
+        self.figure.controls.addWidget(self.views)
+        answers = column(card(top), self.figure, self.similar)
+        answers.setStretch(1, 1)
+        layout = row(inputs, answers)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_model(self, result: Result, model: ModelResult, level: float) -> None:
+        if (model, level) == self._asked:
+            return
+        self._asked = model, level
+        if result is self._result:
+            self._predict()
+            return
+        self._result, self._cases = result, None
+        self._predicting.cancel()
+        self._blank("")
+
+        def prepare(progress: Progress) -> tuple[Cases, Vector]:
+            cases = Cases(result.samples)
+            return cases, cases.typical()
+
+        self._preparing.start(prepare, self._build)
+
+    def case_of(self, result: Result) -> Matrix | None:
+        """The case on show, if it belongs to this result."""
+        return self.answer.row[None] if self.answer and result is self._result else None
+
+    def _build(self, prepared: tuple[Cases, Vector]) -> None:
+        self._cases, self._typical = prepared
+        samples = self._cases.samples
+        clear(self._list)
+        self.fields = [
+            Field(own, place in self._cases.calculated) for place, own in enumerate(samples.inputs)
+        ]
+        for field in self.fields:
+            field.changed.connect(self._predict)
+            self._list.addWidget(field)
+        self._list.addStretch(1)
+        self.name.setText(f"Predicted {samples.target.name}"[:48])
+        self.views.setVisible(normal_stress(samples) is not None)
+        self.views.setCurrentIndex(1 if normal_stress(samples) is None else 0)
+        self._reset()
+
+    def _reset(self) -> None:
+        if self._cases:
+            for field, value in zip(self.fields, self._typical.tolist(), strict=True):
+                field.show_value(value)
+            self._predict()
+
+    def _predict(self) -> None:
+        self._outdated = True
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """One prediction at a time, always of the latest values: a slow model skips some, and never queues."""
+        if not self._outdated or self._predicting.busy or self._cases is None or self._asked is None:
+            return
+        self._outdated = False
+        cases, (model, level) = self._cases, self._asked
+        try:
+            x = cases.completed(np.array([[field.value for field in self.fields]]))
+        except UserError as error:
+            self._blank(str(error))
+            return
+        for place in cases.calculated:
+            self.fields[place].show_value(float(x[0, place]))
+
+        def work(progress: Progress) -> Answer:
+            similar = similar_sheet(cases.samples, cases.novelty.similar(x[0], _SIMILAR))
+            return Answer(x[0], cases.estimate(model, x, level), similar)
+
+        self._predicting.start(work, self._show)
+
+    def _show(self, answer: Answer) -> None:
+        assert self._result is not None and self._asked is not None
+        found, unit = answer.estimates, self._result.samples.target.unit
+        if np.isnan(found.predicted[0]):
+            self._blank(f"{found.notes[0]}.")
+            return
+        self.answer = answer
+        self.prediction.setText(wording.quantity(found.predicted[0], unit))
+        ends = f"{wording.number(found.lower[0])} to {wording.quantity(found.upper[0], unit)}"
+        self.interval.setText(f"{found.level:.0%} interval: {ends}")
+        doubts = [f"{found.notes[0]}. The interval may not hold here."] if found.notes[0] else []
+        if not summary.beats_the_mean(self._result, self._asked[0]):
+            doubts.append("This model predicts no better than the mean does.")
+        inside = f"Inside what the model has seen. The interval holds {summary.where_it_holds(self._result)}."
+        self._say(" ".join(doubts) or inside, "warning" if doubts else "muted")
+        self.similar.show_exhibit(answer.similar)
+        self._settle.start()
+        self.answered.emit()
+
+    def _blank(self, reason: str) -> None:
+        self.answer = None
+        self._drawing.cancel()
+        self.prediction.setText(wording.UNDEFINED)
+        self.interval.setText(" ")
+        self._say(reason, "error" if reason else "muted")
+        for view in (self.figure, self.similar):
+            view.show_message("")
+        self.answered.emit()
+
+    def _say(self, text: str, look: str) -> None:
+        set_look(self.warning, look)
+        self.warning.setText(text if len(text) < 230 else f"{text[:220]}…")
+        self.warning.setToolTip(tooltip(text))
+
+    def _draw(self) -> None:
+        if self.answer is None or self._cases is None or self._asked is None:
+            return
+        if self._drawing.busy:
+            self._settle.start()
+            return
+        cases, own, (model, level) = self._cases, self.answer.row, self._asked
+        wants_envelope = self.views.currentIndex() == 0
+
+        def work(progress: Progress) -> Figure:
+            assert model.predictor is not None
+            if wants_envelope and (found := envelope(cases, model, own, level)):
+                return envelope_figure(found, model.key)
+            with np.errstate(all="ignore"):
+                return why(cases.samples, contributions(model.key, model.predictor, cases.samples, own))
+
+        self._drawing.start(work, self.figure.show_exhibit)
