@@ -1,7 +1,7 @@
 """How honest, how accurate and how quick the drive forecast is. docs/forecast.md gives the method.
 
 python benchmarks/forecast.py coverage [--drives 600] [--seed 0]
-python benchmarks/forecast.py backtests [--models linear extra-trees auto]   (reads ../shared/data)
+python benchmarks/forecast.py backtests [--models linear extra-trees auto] [--cut rows|length]
 python benchmarks/forecast.py speed [--models linear random-forest auto]
 """
 
@@ -124,20 +124,24 @@ def yinsong(shared: Path) -> Site:
     return Site("Yinsong hindcast", table, "Pr", ("Total F", "Total T", "RPM"), "Chainage", 0.06)
 
 
-def backtests(site: Site, model: str, pool: Pool) -> Iterator[tuple[float, np.ndarray, float]]:
-    """The share bored; P10, P50 and P90; and the average rate's forecast. All are ratios of the true hours."""
+def backtests(
+    site: Site, model: str, pool: Pool, cut: str = "rows"
+) -> Iterator[tuple[str, np.ndarray, float]]:
+    """The part bored; then P10, P50 and P90, and the average rate's forecast, as ratios of the true hours."""
     chainage = site.table.column(site.chainage).values
     rates = site.table.column(site.target).values * site.metres_an_hour
     lengths, distance = onwards(chainage).shares, np.abs(chainage - chainage[0])
+    along = np.arange(len(chainage)) / len(chainage) if cut == "rows" else distance / distance.max()
     for share in (0.3, 0.5, 0.7):
-        bored = distance < share * distance.max()
+        bored = along < share
         ahead = rows_of(site.table, ~bored)
         result = train(rows_of(site.table, bored), site.target, site.inputs, site.chainage, model, pool)
         # The profile is judged by itself, so its gaps are its own.
         logged = onwards(chainage[~bored]).shares
         true = np.sum(logged / rates[~bored])
         so_far = lengths[bored].sum() / np.sum(lengths[bored] / rates[bored])
-        yield share, boring_hours(result, ahead, pool) / true, logged.sum() / so_far / true
+        name = f"first {share:.0%} of {cut} ({bored.sum()} rows)"
+        yield name, boring_hours(result, ahead, pool) / true, logged.sum() / so_far / true
 
 
 def long_drive(model: str, pool: Pool, stretches: int = 2000) -> tuple[Result, Drive]:
@@ -174,6 +178,7 @@ def main() -> None:
     parser.add_argument("--drives", type=int, default=600)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--models", nargs="+")
+    parser.add_argument("--cut", choices=("rows", "length"), default="rows")
     args = parser.parse_args()
     use_one_thread()
     with Pool() as pool:
@@ -192,9 +197,9 @@ def main() -> None:
             shared = Path(__file__).parents[2] / "shared"
             for site in (queens(shared), queens(shared, log_alpha=True), yinsong(shared)):
                 for model in args.models or ["linear", "extra-trees"]:
-                    for share, (p10, p50, p90), average in backtests(site, model, pool):
+                    for name, (p10, p50, p90), average in backtests(site, model, pool, args.cut):
                         print(
-                            f"{site.name}, {model}, first {share:.0%}: P50 {p50 - 1:+.1%}, P10 {p10 - 1:+.1%}, "
+                            f"{site.name}, {model}, {name}: P50 {p50 - 1:+.1%}, P10 {p10 - 1:+.1%}, "
                             f"P90 {p90 - 1:+.1%}, {'held' if p10 <= 1 <= p90 else 'MISSED'}; "
                             f"average rate so far {average - 1:+.1%}"
                         )

@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ground("--to", dest="last", type=float, metavar="M", help="and up to this one")
     ground("--gaps", choices=("unknown", "omit"), default="unknown", help="forecast gaps, or leave them out")
     rate = parser.add_argument_group("rate").add_argument
+    rate("--study", metavar="NAME", help="by default, the one on show when the project was saved")
     rate("--model", metavar="KEY", help="by default, the recommended one")
     rate(
         "--rate", choices=[kind.value for kind in Rate], help="needed where the target's name leaves it open"
@@ -69,9 +70,7 @@ def run(args: argparse.Namespace) -> None:
     if args.out and args.out.resolve() == args.profile.resolve():
         raise UserError("--out would overwrite the profile; give it another name.")
     project = load(args.project)
-    study = project.study
-    if study is None:
-        raise UserError(f"{args.project.name} has no trained model; train one first.")
+    study = project.study_named(args.study)
     result, target = study.result, study.result.samples.target
     if not target.unit and not args.unit and rates.could_be_rate(target):
         raise UserError(
@@ -87,7 +86,7 @@ def run(args: argparse.Namespace) -> None:
         )
     table = read_table(args.profile, args)
     if args.first is not None or args.last is not None:
-        table = profile.part_of(table, result.samples, args.first, args.last)
+        table = profile.rows_of(table, profile.rows_between(table, result.samples, args.first, args.last))
     drive = Drive(
         table,
         rate,
@@ -106,7 +105,7 @@ def run(args: argparse.Namespace) -> None:
     found = forecast(result, drive)
     if args.out:
         save(project.with_study(replace(study, drive=drive)), args.out)
-    for warning in (*(note.message for note in table.notes if note.warning), *statements.warnings(found)):
+    for warning in statements.warnings(found):
         print(f"Warning: {warning}", file=sys.stderr)
     if args.json:
         print_json(_as_json(found))

@@ -65,19 +65,33 @@ class Forecast:
         return "Boring hours" if self.rate is Rate.PENETRATION else "Working hours"
 
 
+def unlearnt(result: Result, drive: Drive) -> list[ModelResult]:
+    """The scenarios' models whose errors the drive does not hold yet."""
+    models = {model.key: model for model in (result.model(scenario.model) for scenario in drive.scenarios)}
+    return [model for key, model in models.items() if key not in drive.errors]
+
+
+def vet(result: Result, drive: Drive, progress: Progress = silent) -> None:
+    """Finds whatever the user has to mend, before the wait for refits."""
+    forecast(result, replace(drive, runs=FEWEST_RUNS), progress, stand_in=ErrorModel())
+
+
 def with_errors(result: Result, drive: Drive, pool: Pool, progress: Progress = silent) -> Drive:
     """The drive, holding the errors of every model that it uses. This refits, once for each model."""
-    models = {model.key: model for model in (result.model(s.model) for s in drive.scenarios)}
-    lacking = [model for key, model in models.items() if key not in drive.errors]
-    if not lacking:
-        return drive
-    # Whatever the user has to mend is found before the refits, not after them.
-    forecast(result, replace(drive, runs=FEWEST_RUNS), part(progress, 0, 0), stand_in=ErrorModel())
+    drive.check()
+    lacking = unlearnt(result, drive)
+    if lacking:
+        vet(result, drive)
     learnt = {
         model.key: learn_errors(result, model, pool, part(progress, i / len(lacking), (i + 1) / len(lacking)))
         for i, model in enumerate(lacking)
     }
     return replace(drive, errors=drive.errors | learnt)
+
+
+def profile_of(result: Result, drive: Drive) -> Profile:
+    needs_rpm = rates.per_revolution(result.samples.target.unit or drive.unit)
+    return read_profile(drive.profile, result.samples, needs_rpm)
 
 
 def forecast(
@@ -95,7 +109,7 @@ def forecast(
         )
     if rate is Rate.ADVANCE and rates.per_revolution(unit):
         raise UserError(f"A rate in {unit} is a penetration rate, not an advance rate.")
-    profile = read_profile(drive.profile, samples, rates.per_revolution(unit))
+    profile = profile_of(result, drive)
     found = Forecast(result, drive, rate, unit, log_of(samples), profile, ())
     chance = Chance(drive.runs, drive.seed, profile.along.length)
     count = len(drive.scenarios)

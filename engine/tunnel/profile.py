@@ -1,4 +1,4 @@
-"""Reads a table as the ground ahead: where each row lies, and the least, likely and greatest of its inputs."""
+"""Reads a table as the ground ahead: where each row lies, and the range of each of its inputs."""
 
 from __future__ import annotations
 
@@ -82,6 +82,8 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
     if along.gaps.all():
         raise UserError("No stretch of the profile has both a length and values.")
     warnings += _faults(tables[1], along, len(places) == 2, empty)
+    used = {column.name for column in matching.counterparts(table, given) if column}
+    warnings += [note.message for note in table.notes if note.warning and note.column in used]
     for index, column in enumerate(likely):
         if index not in absent and (holes := np.isnan(column.values) & (along.shares > 0)).any():
             warnings.append(
@@ -108,26 +110,24 @@ def chainage_columns(table: Table, samples: Samples) -> list[Column]:
     start, end = having("chainage-from"), having("chainage-to")
     if start and end:
         return [start, end]
-    if end and (single := having("chainage")):
-        return [single, end]
     own = matching.counterparts(table, [samples.chainage]) if samples.chainage else []
-    for column in (having("chainage"), start, *own, *table.with_role(Role.CHAINAGE)):
+    for column in (*own, start, *table.with_role(Role.CHAINAGE), having("chainage")):
         if column and column.kind is not Kind.DATE and not is_count(column):
-            return [column]
+            return [column, end] if end and end is not column else [column]
     raise UserError('The profile needs columns "From" and "To", or one column "Chainage", in metres.')
 
 
-def part_of(table: Table, samples: Samples, start: float | None, end: float | None) -> Table:
+def rows_between(table: Table, samples: Samples, start: float | None, end: float | None) -> Mask:
     """The rows that lie between two chainages, in metres. None is that end of the drive."""
     places = np.array([in_metres(column) for column in chainage_columns(table, samples)])
     direction = alignment.direction_of(places[0])
     low, high = sorted(
         (-direction * np.inf if start is None else start, direction * np.inf if end is None else end)
     )
-    inside = ((places >= low) & (places <= high)).all(axis=0)
+    inside = ((places >= low - 1e-4) & (places <= high + 1e-4)).all(axis=0)
     if not inside.any():
         raise UserError("No row lies between those chainages.")
-    return rows_of(table, inside)
+    return inside
 
 
 def rows_of(table: Table, rows: Mask | Indices) -> Table:

@@ -59,6 +59,11 @@ def parse_share(text: str) -> Range:
     return Range(found.low / scale, found.likely / scale, found.high / scale)
 
 
+def parse_percent(text: str) -> Range:
+    """For a field that is labelled in percent, where 0.35 can only mean 35% but 1 is 1%."""
+    return parse_share(text if parse_range(text).high < 1 else f"{text.rstrip('% ')}%")
+
+
 def triangular(share: np.ndarray, low: np.ndarray, likely: np.ndarray, high: np.ndarray) -> np.ndarray:
     """The value that this `share` of the distribution lies below. The arguments broadcast."""
     width = high - low

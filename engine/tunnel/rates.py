@@ -34,7 +34,7 @@ def could_be_rate(target: Column) -> bool:
 
 
 def implied_rate(target: Column, unit: str) -> Rate | None:
-    """None where it is open. Logs use "AR" for both, and a shield's "advance rate" in mm/min is penetration."""
+    """None where it is open. Logs use "AR" for both, and an "advance rate" in mm/min may be penetration."""
     words = vocabulary.words(target.name)
     if per_revolution(unit) or target.quantity in _PENETRATION or {"pr", "rop", "penetration"} & set(words):
         return None if "advance" in words and not per_revolution(unit) else Rate.PENETRATION

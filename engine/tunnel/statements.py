@@ -22,7 +22,8 @@ def headline(forecast: Forecast) -> str:
     band = f", and between {early} and {late} 8 times in 10" if early != late else ""
     words = f"Expect breakthrough around {likely}{band}."
     if drive.deadline:
-        words += f" The chance of meeting {written(drive.deadline)} is {chance(outlook.latest.chance_by(drive.deadline))}."
+        share = outlook.latest.chance_by(drive.deadline)
+        words += f" The chance of meeting {written(drive.deadline)} is {chance(share)}."
     return words
 
 
@@ -76,8 +77,8 @@ def warnings(forecast: Forecast) -> list[str]:
         )
     if (seen := _trained_share(forecast)) > 0.05:
         found.append(
-            f"The model was trained on {seen:.0%} of this chainage. If it is the same tunnel, this is no test of "
-            "the forecast: exclude those rows and train again."
+            f"The model was trained on {seen:.0%} of this chainage. If it is the same tunnel, this is no "
+            "test of the forecast: exclude those rows and train again."
         )
     if forecast.rate is Rate.ADVANCE and outlook.scenario.utilisation != Utilisation():
         found.append("The utilisation is not applied, because an advance rate already includes it.")
@@ -98,7 +99,7 @@ def assumptions(forecast: Forecast) -> list[tuple[str, str]]:
     source = forecast.drive.profile.source
     start, end = (metres(chainage) for chainage in along.chainage(along.edges[[0, -1]]))
     profile = f"{metres(outlook.stretches.length)} m, from chainage {start} to {end} m"
-    profile += f", from {source.label}." if source.file else ", as typed."
+    profile += f", from {source.label}." if source.file else f", as typed{' (simulated)' * source.simulated}."
     if (along.after == along.first).any() and along.first.max() == len(along.lengths):
         profile += " Its last row marks the end."
     kind = "a penetration" if forecast.rate is Rate.PENETRATION else "an advance"
@@ -123,8 +124,8 @@ def assumptions(forecast: Forecast) -> list[tuple[str, str]]:
         ("As built", progress_so_far(forecast)),
         (
             "Left out",
-            "Breakdowns, and ground events such as faults, inflows and collapses, unless they were entered as "
-            "stoppages or are part of the utilisation or the logged rate.",
+            "Breakdowns, and ground events such as faults, inflows and collapses, unless they were entered "
+            "as stoppages or are part of the utilisation or the logged rate.",
         ),
     ]
     return [(topic, words) for topic, words in found if words]

@@ -34,6 +34,7 @@ class Stretches:
     work: Work
     rates: Matrix  # P10, likely and P90 × segments, in the target's unit; NaN in a gap
     measured: Vector | None  # where the profile is a log that has the target
+    speeds: Vector  # one unit of the target in m/h
     reasons: list[str]  # why a segment is outside what the model has seen
 
     @cached_property
@@ -57,6 +58,14 @@ class Stretches:
     @property
     def outside_share(self) -> float:
         return float(self.profile.along.lengths[self.outside].sum() / self.length)
+
+    @property
+    def miss(self) -> float | None:
+        """Expected ÷ true boring time − 1, over the segments whose rate was measured."""
+        if self.measured is None or not (known := self.measured > 0).any():
+            return None
+        true = self.profile.along.lengths / self.measured / self.speeds
+        return float(self.boring_hours[known].sum() / true[known].sum() - 1)
 
     def slowest(self, count: int) -> list[tuple[int, int, float]]:
         """Runs of segments slower than the drive's average: first, after last, and working hours lost."""
@@ -105,7 +114,8 @@ def lay_out(
     marked = replace(along, after=np.where(flagged, along.after, along.first))
     rows = marked.leading_rows() if not marked.gaps.all() else np.full(len(known), -1)
     reasons = [by_row[row] if row >= 0 else "" for row in rows.tolist()]
-    return Stretches(profile, ground, work, rates, _measured(profile, samples.target), reasons)
+    speeds = speed * _mean_rate(profile, ground.rpm)
+    return Stretches(profile, ground, work, rates, _measured(profile, samples.target), speeds, reasons)
 
 
 def class_columns(profile: Profile) -> list[Column]:
