@@ -9,11 +9,12 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Indices, Vector
-from engine.data import derived, matching, repeats, screening, statistics
+from engine.data import derived, matching, repeats, roles, screening, statistics
 from engine.data.table import Column, Kind, Note, Role, Table
 from engine.errors import UserError
 
-_SINGLE_ROLES = (Role.TARGET, Role.CHAINAGE, Role.GROUP)
+_LAYOUT_ROLES = (Role.CHAINAGE, Role.GROUP)
+_LATE = "The earlier rows do not have it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,18 @@ def append(table: Table, other: Table, skip_repeats: bool = False) -> Combined:
     blanks = np.full(len(other), np.nan)
     columns = []
     for column in table.columns:
+        if column in pairs and column.missing == len(table) and (found := pairs[column]).missing < len(other):
+            # A column that was blank until now takes its kind from the new rows.
+            column = replace(found, name=column.name, values=column.values, formula="")
+            columns.append(
+                replace(
+                    column,
+                    values=np.concatenate([column.values, found.values]),
+                    role=Role.IGNORE,
+                    reason=_LATE,
+                )
+            )
+            continue
         below = (
             matching.conform(other, pairs[column], column)
             if column in pairs
@@ -44,9 +57,7 @@ def append(table: Table, other: Table, skip_repeats: bool = False) -> Combined:
     new = [c for c in _own(other) if c not in pairs.values() and matching.spelling(c.name) not in known]
     for column in _renamed(table, new):
         values = np.concatenate([np.full(len(table), np.nan), column.values])
-        columns.append(
-            replace(column, values=values, role=Role.IGNORE, reason="The earlier rows do not have it.")
-        )
+        columns.append(replace(column, values=values, role=Role.IGNORE, reason=_LATE))
 
     keep = np.ones(len(table) + len(other), bool)
     shared = [c for c, before in zip(columns, table.columns, strict=False) if before in pairs]
@@ -124,8 +135,8 @@ def join(table: Table, other: Table, key: str, other_key: str, average: bool = F
     if unused := len(other) - int(sizes[np.unique(ours)].sum()):
         sentences.append(f"Not used: {unused:,} of its {wording.count(len(other), 'row')}.")
     # Rows that share a key share the joined values, so validation has to keep them together.
-    if own.role not in _SINGLE_ROLES:
-        free = not table.with_role(Role.CHAINAGE) and not table.with_role(Role.GROUP)
+    if own.role not in (Role.TARGET, *_LAYOUT_ROLES):
+        free = not _has_layout(table)
         if free and not own.has_levels:
             table = table.with_column(replace(own, role=Role.CHAINAGE, reason=""))
             sentences.append(f"{own.name} now gives the position along the drive.")
@@ -191,6 +202,23 @@ def assign(
     return _widened(table, other, brought, int(filled.sum()), [sentence])
 
 
+def likely_keys(table: Table, other: Table) -> tuple[Column, Column] | None:
+    """The pair of columns that would best join the tables: akin in name or meaning, and sharing values."""
+    own = [c for c in table.columns if not c.formula and not screening.is_material(c)]
+    best, found = 0.0, None
+    for column, theirs in zip(own, matching.counterparts(other, own), strict=True):
+        if theirs is None or column.role is Role.TARGET:
+            continue
+        ours, others = (
+            {*map(c.text, np.unique(statistics.present(c.values))[:2000])} for c in (column, theirs)
+        )
+        names_rows = column.quantity in ("ring", "identifier", "borehole") or column.role in _LAYOUT_ROLES
+        score = len(ours & others) / max(len(ours), 1) * (1 + names_rows) * (len(ours & others) > 1)
+        if score > best:
+            best, found = score, (column, theirs)
+    return found if best >= 0.5 else None
+
+
 def _usual_reach(positions: Vector, holes: Indices) -> float:
     """The usual distance between neighbouring results, so that a long unsampled stretch stays blank."""
     order = np.lexsort((positions, holes))
@@ -245,6 +273,10 @@ def _averaged(column: Column, codes: Indices, count: int) -> Column:
     return replace(column, values=result)
 
 
+def _has_layout(table: Table) -> bool:
+    return any(column.role in _LAYOUT_ROLES for column in table.columns)
+
+
 def _name(table: Table) -> str:
     return table.source.label or "the other table"
 
@@ -278,8 +310,10 @@ def _widened(
     if not brought:
         raise UserError(f"{_name(other)} has no other columns to bring.")
     for column in _renamed(table, brought):
-        if column.role in _SINGLE_ROLES and table.with_role(column.role):
-            column = replace(column, role=Role.IGNORE, reason=f"The table already has a {column.role}.")
+        if column.role is Role.TARGET:  # only a guess, made when that table stood alone
+            column = replace(column, role=roles.input_role(column))
+        elif column.role in _LAYOUT_ROLES and _has_layout(table):
+            column = replace(column, role=Role.IGNORE, reason="The table already has a chainage or a group.")
         table = table.with_column(column)
     added = _listed("Added", (c.name for c in table.columns[-len(brought) :]))
     return _finished(table, other, matched, sentences + added)

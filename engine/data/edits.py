@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import numpy as np
 
 from engine import wording
 from engine.arrays import Indices
 from engine.data import derived, expression, matching, screening, units
+from engine.data.reading import dates, grid, numbers
 from engine.data.table import Column, Kind, Role, Table
 from engine.errors import UserError
 
@@ -35,6 +33,8 @@ def set_cell(table: Table, name: str, position: int, text: str) -> Table:
     text = " ".join(text.split())
     if text == before:
         return table
+    if column.missing == len(table) and not column.levels and numbers.is_number(text):
+        column = replace(column, kind=Kind.NUMBER)
     cell = read_cell(column, text)
     values = column.values.copy()
     values[position] = cell.values[0]
@@ -142,11 +142,7 @@ def _number(table: Table, name: str) -> Column:
 
 def _runs(rows: Indices) -> str:
     """'4, 9–12 and 20'."""
-    breaks = np.flatnonzero(np.diff(rows) != 1)
-    firsts, lasts = rows[np.r_[0, breaks + 1]].tolist(), rows[np.r_[breaks, -1]].tolist()
-    return wording.listing(
-        (f"{a}–{b}" if b > a else a for a, b in zip(firsts, lasts, strict=True)), _LISTED_RUNS
-    )
+    return wording.listing((f"{a}–{b}" if b > a else a for a, b in grid.runs(rows)), _LISTED_RUNS)
 
 
 def read_cell(column: Column, text: str) -> Column:
@@ -157,19 +153,22 @@ def read_cell(column: Column, text: str) -> Column:
         typed = Column(column.name, np.zeros(1), Kind.CATEGORY, levels=(text,))
         return matching.conform(Table.of(typed), typed, column)
     if column.kind is Kind.DATE:
-        try:
-            value = (datetime.fromisoformat(text) - datetime(1970, 1, 1)) / timedelta(days=1)
-        except (ValueError, TypeError):
+        readings = {dates.days(text, order) for order in ("dmy", "mdy")} - {None}
+        if len(readings) != 1:
             raise UserError(
-                f'"{text[:40]}" is not a date; write it as 2025-03-31 or 2025-03-31 14:30.'
-            ) from None
-        return replace(column, values=np.array([value]))
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+                f'"{text[:40]}" is not plainly a date; write it as 2025-03-31 or 2025-03-31 14:30.'
+            )
+        return replace(column, values=np.array(list(readings)))
+    reading = numbers.read_number(text)
+    value = reading.value(".")
+    # Rockcast itself shows 1.234 with a decimal point, so only the comma is in doubt.
+    if reading.ambiguous and "," in text:
         raise UserError(
-            f'"{text}" could be {plain.replace(",", "")} or {plain.replace(",", ".")}; write one of those.'
+            f'"{text}" could be {reading.point:.10g} or {reading.comma:.10g}; write one of those.'
         )
-    plain = re.sub(r"^K?(\d+)\+(\d{3})\b", r"\1\2", plain).replace(",", ".")  # chainage: 12+345
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", plain) or len(plain) > 40:
+    if value is None or not np.isfinite(value) or reading.limit:
         raise UserError(f'"{text[:40]}" is not a number, and "{column.name}" holds numbers.')
-    return replace(column, values=np.array([float(plain)]))
+    values = np.array([value])
+    if reading.form is numbers.Form.NUMBER and reading.unit and column.unit:
+        values = units.convert(values, reading.unit, column.unit)
+    return replace(column, values=values)

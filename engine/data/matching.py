@@ -11,7 +11,7 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Vector
-from engine.data import expression, units, vocabulary
+from engine.data import expression, grades, units, vocabulary
 from engine.data.table import Column, Kind, Table
 from engine.errors import UserError
 
@@ -68,10 +68,10 @@ def conform(table: Table, column: Column, like: Column) -> Column:
 
 def graded(column: Column) -> Column:
     """An ordered column with a newly appended grade moved to its place among the others."""
-    grades = [_grade(level, column) for level in column.levels] if column.ordered else [None]
-    if None in grades:
+    scale = [_grade(level, column) for level in column.levels] if column.ordered else [None]
+    if None in scale:
         return column
-    order = np.argsort(np.array(grades), kind="stable")
+    order = np.argsort(np.array(scale), kind="stable")
     codes = np.append(np.argsort(order), np.nan)
     values = codes[np.nan_to_num(column.values, nan=-1).astype(int)]
     return replace(column, values=values, levels=tuple(column.levels[i] for i in order))
@@ -145,7 +145,9 @@ def _numbers(table: Table, column: Column, like: Column) -> Vector:
 
 
 def _grade(level: str, like: Column) -> float | None:
-    return vocabulary.weathering_grade(level) if like.quantity == "weathering" else None
+    if like.quantity == "weathering" or like.ordered:
+        return grades.weathering_grade(level)
+    return None
 
 
 def _recoded(column: Column, like: Column) -> Column:

@@ -91,6 +91,16 @@ def normal_scores(orders: Vector, count: int) -> Vector:
     return np.array([inverse(share) for share in ((orders - 0.375) / (count + 0.25)).tolist()])
 
 
+def density(values: Vector, points: int = 120) -> tuple[Vector, Vector]:
+    """Places across the range, and a Gaussian kernel density there (Scott's bandwidth), with its peak at 1."""
+    known = present(values)
+    counts, edges = np.histogram(known, points)
+    places = (edges[1:] + edges[:-1]) / 2
+    bandwidth = max(known.std() * len(known) ** -0.2, (edges[1] - edges[0]) / 2)
+    heights = np.exp(-0.5 * ((places[:, None] - places) / bandwidth) ** 2) @ counts
+    return places, heights / heights.max()
+
+
 def bin_edges(values: Vector) -> Vector:
     """Histogram bins of a round width near the Freedman–Diaconis one; whole numbers stay centred."""
     known = present(values)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor
 
 from engine.arrays import Matrix, Vector
+from gui import theme
 
 DEGREES_PER_PIXEL = 0.4
 
@@ -23,6 +25,7 @@ class Extent:
     label: str
     low: float
     high: float
+    names: tuple[str, ...] = ()  # of a category, whose levels stand at 0, 1, 2, …
 
     @classmethod
     def of(cls, label: str, values: Vector) -> Extent:
@@ -34,7 +37,14 @@ class Extent:
         """From −0.5 to 0.5."""
         return (values - self.low) / (self.high - self.low) - 0.5
 
+    def words(self) -> list[str]:
+        """What is written at each tick."""
+        names = [name if len(name) < 18 else f"{name[:16]}…" for name in self.names]
+        return names or [f"{tick:,.10g}".replace("-", "−") for tick in self.ticks()]
+
     def ticks(self) -> Vector:
+        if self.names:
+            return np.arange(float(len(self.names)))
         rough = (self.high - self.low) / 4.5
         step = next(s for s in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 2.5, 5, 10]) if s >= rough)
         return step * np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1) + 0.0
@@ -57,14 +67,16 @@ class Box(pg.GraphicsObject):
         super().__init__()
         self.extents = tuple(extents)
         self._walls = pg.PlotCurveItem(pen=pg.mkPen(grid), connect="pairs", antialias=True)
-        self._walls.setParentItem(self)
+        self._walls.setZValue(-10)
+        plot.addItem(self._walls, ignoreBounds=True)
         # TextItem shows its `text` as plain text, so a column's name is never read as HTML.
-        self._titles = [pg.TextItem(extent.label, text) for extent in extents]
-        self._ticks = [[pg.TextItem(f"{t:,.10g}", text) for t in extent.ticks()] for extent in extents]
+        self._titles = [pg.TextItem(textwrap.fill(extent.label[:60], 22), text) for extent in extents]
+        self._ticks = [[pg.TextItem(word, text) for word in extent.words()] for extent in extents]
         for label in (*self._titles, *(tick for ticks in self._ticks for tick in ticks)):
+            label.setFont(theme.font(12 if label in self._titles else 11))
             label.setZValue(10)
             plot.addItem(label, ignoreBounds=True)
-        self.setZValue(-10)
+        self.setZValue(1)  # above the view, which would otherwise take the drag
         plot.addItem(self)
         plot.hideAxis("left")
         plot.hideAxis("bottom")
@@ -138,6 +150,6 @@ class Box(pg.GraphicsObject):
             for tick, place in zip(self._ticks[axis], extent.scaled(extent.ticks()), strict=True):
                 tick.setAnchor(anchor)
                 tick.setPos(*(edge @ screen + place * screen[axis] + 0.015 * outward))
-                tick.setVisible(legible and (axis < 2 or place > -0.45))
+                tick.setVisible(bool(legible and (axis < 2 or place > -0.45)))
             self._titles[axis].setAnchor(anchor)
             self._titles[axis].setPos(*(edge @ screen + 0.17 * outward))

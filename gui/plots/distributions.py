@@ -1,0 +1,224 @@
+"""How the values of single columns are spread: histograms, boxes, violins and normal probability plots."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainterPath, QPolygonF
+from PySide6.QtWidgets import QGraphicsPolygonItem
+
+from engine import wording
+from engine.arrays import Indices, Vector
+from engine.data import statistics
+from engine.data.table import Column
+from engine.data.view import View
+from gui import theme
+from gui.plots.canvas import Canvas, faded
+from gui.session import Session
+
+_SHOWN_SAMPLES = 400  # a box shows every sample up to this many, and then only outliers and selected ones
+_SCORED_RANKS = 200
+
+# The panel of one column, worked out beforehand: draws itself in a row and a column of the canvas.
+Panel = Callable[[Canvas, int, int], None]
+
+
+def across(count: int) -> int:
+    return count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 4
+
+
+def draw_panels(canvas: Canvas, panels: Sequence[Panel]) -> None:
+    for index, panel in enumerate(panels):
+        panel(canvas, *divmod(index, across(len(panels))))
+
+
+def histogram(view: View, column: Column) -> Panel:
+    edges = statistics.bin_edges(column.values)
+    counts = np.histogram(statistics.present(column.values), edges)[0]
+
+    def describe(x: float, y: float) -> str:
+        bar = int(np.searchsorted(edges, x)) - 1
+        if not 0 <= bar < len(counts):
+            return ""
+        return f"{edges[bar]:,.8g} to {edges[bar + 1]:,.8g} {column.unit}\n{wording.count(int(counts[bar]), 'row')}"
+
+    def draw(canvas: Canvas, row: int, col: int) -> None:
+        plot = canvas.plot(column.label, "" if col else "Rows", row, col)
+        outline = canvas.pen(canvas.theme.surface, 0.6)
+        plot.addItem(
+            pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=counts, brush=theme.SERIES[0], pen=outline)
+        )
+        plot.setRange(xRange=(edges[0], edges[-1]), yRange=(0, max(counts.max(), 2)), padding=0.03)
+        plot.setMouseEnabled(y=False)
+        canvas.hover(plot, describe)
+        if canvas.session:
+            plot.addItem(
+                _SelectedBars(canvas.session, view.positions, column.values, edges, canvas.theme.selection)
+            )
+
+    return draw
+
+
+class _SelectedBars(pg.BarGraphItem):
+    """The selected rows' share of each bar. A click on a bar, or a Shift-drag over several, selects them."""
+
+    def __init__(
+        self, session: Session, positions: Indices, values: Vector, edges: Vector, colour: str
+    ) -> None:
+        super().__init__(
+            x0=edges[:-1], x1=edges[1:], height=np.zeros(len(edges) - 1), brush=colour, pen=pg.mkPen(None)
+        )
+        self._session, self._positions, self._values, self._edges = session, positions, values, edges
+        self._count()
+        session.selection_changed.connect(self._recount)
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def shape(self) -> QPainterPath:
+        path = QPainterPath()
+        path.addRect(self.boundingRect())
+        return path
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not event.double():
+            event.accept()
+            self._select(event.pos().x(), event.pos().x())
+
+    def mouseDragEvent(self, event: Any) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            event.accept()
+            self._select(*sorted((event.buttonDownPos().x(), event.pos().x())))
+
+    def _select(self, low: float, high: float) -> None:
+        bars = np.searchsorted(self._edges, self._values, side="right")
+        first, last = np.searchsorted(self._edges, [low, high], side="right")
+        self._session.select(self._positions[(bars >= first) & (bars <= last) & ~np.isnan(self._values)])
+
+    def _recount(self) -> None:
+        if self.scene():  # an earlier figure's bars linger until they are collected
+            self._count()
+
+    def _count(self) -> None:
+        chosen = self._values[np.isin(self._positions, self._session.selection)]
+        self.setOpts(height=np.histogram(statistics.present(chosen), self._edges)[0])
+
+
+@dataclass(frozen=True, eq=False)
+class _Spread:
+    rows: Indices
+    values: Vector
+    quartiles: tuple[float, float, float]
+    whiskers: tuple[float, float]
+    density: tuple[Vector, Vector] | None
+
+    @classmethod
+    def of(cls, column: Column, rows: Indices, violin: bool) -> "_Spread | None":
+        rows = rows[~np.isnan(column.values[rows])]
+        if not len(rows):
+            return None
+        values = column.values[rows]
+        inside = values[~statistics.outside(values, statistics.fences(values))]
+        lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
+        density = statistics.density(values) if violin and np.ptp(values) else None
+        return cls(rows, values, (lower, median, upper), (inside.min(), inside.max()), density)
+
+
+def boxes(view: View, column: Column, parts: Sequence[tuple[str, Indices]], violin: bool) -> Panel:
+    """One box for each part of the rows, in the colours of the legend."""
+    spreads = [_Spread.of(column, rows, violin) for _, rows in parts]
+    places = np.full(len(column.values), np.nan)
+    plain = np.zeros(len(places), bool)
+    for place, spread in enumerate(spreads):
+        if spread:
+            places[spread.rows] = place + np.random.default_rng(0).uniform(-0.16, 0.16, len(spread.rows))
+            plain[spread.rows] = ~statistics.outside(spread.values, spread.whiskers)
+
+    def describe(x: float, y: float) -> str:
+        if not 0 <= round(x) < len(spreads) or not (spread := spreads[round(x)]):
+            return ""
+        lower, median, upper = (wording.quantity(value, column.unit) for value in spread.quartiles)
+        size = wording.count(len(spread.rows), "row")
+        return f"{parts[round(x)][0] or column.name}, {size}\nMedian {median}\nMiddle half {lower} to {upper}"
+
+    def draw(canvas: Canvas, row: int, col: int) -> None:
+        plot = canvas.plot("", column.label, row, col)
+        plot.hideAxis("bottom")
+        plot.setXRange(*((-0.6, len(parts) - 0.4) if len(parts) > 1 else (-1, 1)), padding=0)
+        plot.setMouseEnabled(x=False)
+        _draw_boxes(canvas, plot, spreads, violin)
+        for rows, alpha in (
+            (~plain, 255),
+            (plain, 90 if len(places) <= _SHOWN_SAMPLES and not violin else 0),
+        ):
+            chosen = np.flatnonzero(rows)
+            if len(chosen) and (alpha or canvas.session):
+                name = partial(_name_sample, view, column, chosen) if alpha else None
+                colour = faded(canvas.theme.text, alpha)
+                canvas.points(
+                    plot, places[chosen], column.values[chosen], colour, name, view.positions[chosen], 4
+                )
+        canvas.hover(plot, describe)
+
+    return draw
+
+
+def _name_sample(view: View, column: Column, rows: Indices, index: int) -> str:
+    return view.describe(int(rows[index]), column)
+
+
+def _draw_boxes(canvas: Canvas, plot: pg.PlotItem, spreads: Sequence[_Spread | None], violin: bool) -> None:
+    half, strokes, shapes = 0.05 if violin else 0.3, [], []
+    for place, spread in enumerate(spreads):
+        if spread is None:
+            continue
+        colour, (lower, median, upper), (low, high) = (
+            theme.series_colour(place),
+            spread.quartiles,
+            spread.whiskers,
+        )
+        if spread.density:
+            at, width = spread.density
+            outline = np.r_[place - 0.44 * width, place + 0.44 * width[::-1]], np.r_[at, at[::-1]]
+            shapes.append((outline, canvas.pen(colour, 1), faded(colour, 90)))
+        corners = place + half * np.array([-1, 1, 1, -1]), np.array([lower, lower, upper, upper])
+        shapes.append((corners, canvas.pen(colour, 1.2), faded(colour, 255 if violin else 110)))
+        middle = max(half, 0.14)
+        strokes += [(place, low), (place, lower), (place, upper), (place, high)]
+        strokes += [(place - middle, median), (place + middle, median)]
+    for (x, y), pen, brush in shapes:
+        shape = QGraphicsPolygonItem(QPolygonF([QPointF(*xy) for xy in zip(x, y, strict=True)]))
+        shape.setPen(pen)
+        shape.setBrush(brush)
+        plot.addItem(shape, ignoreBounds=True)
+    if strokes:
+        pen = canvas.pen(canvas.theme.text, 1.3)
+        plot.addItem(pg.PlotCurveItem(*np.array(strokes).T, pen=pen, connect="pairs"))
+
+
+def normal_probability(view: View, column: Column) -> Panel:
+    rows = np.argsort(column.values, kind="stable")[: len(column.values) - column.missing]
+    values, count = column.values[rows], len(rows)
+    # The score changes fastest at the ends, so ranks are scored most densely there, and interpolated.
+    ranks = np.unique(np.round(np.geomspace(1, (count + 1) / 2, _SCORED_RANKS)))
+    ranks = np.union1d(ranks, count + 1 - ranks)
+    scores = np.interp(np.arange(1, count + 1), ranks, statistics.normal_scores(ranks, count))
+    ends = scores[[0, -1]]
+    line = values.mean() + ends * (values.std(ddof=1) if count > 1 else math.nan)
+
+    def draw(canvas: Canvas, row: int, col: int) -> None:
+        plot = canvas.plot(column.label, "" if col else "Normal score", row, col)
+        name = partial(_name_sample, view, column, rows)
+        canvas.points(plot, values, scores, theme.SERIES[0], name, view.positions[rows], 5)
+        canvas.line(plot, line, ends, canvas.theme.muted, 1.2)
+
+    return draw

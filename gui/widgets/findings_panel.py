@@ -1,0 +1,125 @@
+"""What screening found, with the reasons, and what the user can do about each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from engine import wording
+from engine.arrays import Indices
+from engine.data import edits, roles
+from engine.data.screening import Finding, Topic
+from engine.data.table import Role, Table
+from gui import theme
+from gui.editor import Editor
+from gui.widgets.basics import STRETCH, button, column, row
+
+_HEADINGS = {
+    Topic.GIVE_AWAY: "A model would look perfect with these, and fail where the answer is not yet known.",
+    Topic.SERIAL: "A count of the rows can follow the target by the accident of their order.",
+    Topic.CONSTANT: "Nothing can be learned from a column that never changes.",
+    Topic.MATERIAL: "A model tested on a material that it has seen scores too well.",
+    Topic.DUPLICATES: "A model tested on a copy of a row that it has seen scores too well.",
+    Topic.OUTLIERS: "Unusual is not wrong. Check these against the source before you exclude any.",
+}
+
+
+class Sentences(QListWidget):
+    """A list of plain sentences that wrap."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setProperty("look", "bare")
+        self.setSpacing(2)
+
+    def say(self, text: str, colour: str = "", value: object = None) -> QListWidgetItem:
+        item = QListWidgetItem(text, self)
+        item.setData(Qt.ItemDataRole.UserRole, value)
+        if colour:
+            item.setForeground(QColor(colour))
+        return item
+
+
+class FindingsPanel(QWidget):
+    chosen = Signal(object)  # a Finding
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self.findings: Sequence[Finding] = ()
+        self.list = Sentences()
+        self.list.currentRowChanged.connect(self._choose)
+        self.act = button("", self._act)
+        self.exclude_all = button(
+            "", self._exclude_all, "link", "Recorded for the report, and can be undone."
+        )
+        self.setLayout(column(self.list, row(self.act, STRETCH, self.exclude_all)))
+        self._choose()
+
+    @property
+    def finding(self) -> Finding | None:
+        item = self.list.currentItem()
+        index = item.data(Qt.ItemDataRole.UserRole) if item else None
+        return None if index is None else self.findings[index]
+
+    def show_findings(self, table: Table, findings: Sequence[Finding]) -> None:
+        scroll = self.list.verticalScrollBar().value()
+        self.list.setCurrentRow(-1)
+        self.list.clear()
+        self._table, self.findings = table, findings
+        for index, finding in enumerate(findings):
+            if not index or finding.topic is not findings[index - 1].topic:
+                heading = self.list.say(finding.topic.value, theme.current().accent)
+                heading.setFont(theme.font(bold=True))
+                for item in (heading, self.list.say(_HEADINGS[finding.topic], theme.current().muted)):
+                    item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            self.list.say(finding.message, value=index)
+        if not findings:
+            self.list.say(
+                "Screening found no give-away inputs, constants, serial numbers, duplicates or outliers."
+            )
+        self.list.verticalScrollBar().setValue(scroll)
+        self.exclude_all.setText(f"Exclude all {len(self._outliers()):,} outlying rows")
+        self._choose()
+
+    def _outliers(self) -> Indices:
+        rows = [f.positions for f in self.findings if f.topic is Topic.OUTLIERS]
+        return np.unique(np.concatenate([np.empty(0, np.int64), *rows]))
+
+    def _choose(self) -> None:
+        finding = self.finding
+        self.exclude_all.setVisible(sum(f.topic is Topic.OUTLIERS for f in self.findings) > 1)
+        self.act.setVisible(finding is not None and finding.topic is not Topic.CONSTANT)
+        if finding is None:
+            return
+        if len(finding.positions):
+            self.act.setText(f"Exclude {wording.count(len(finding.positions), 'row')}")
+        else:
+            unused = self._table.column(finding.column).role is Role.IGNORE
+            self.act.setText("Leave it out" if not unused else "Use it anyway")
+        self.chosen.emit(finding)
+
+    def _act(self) -> None:
+        if (finding := self.finding) is None:
+            return
+        if len(finding.positions):
+            why = f"as outliers of {finding.column}" if finding.column else "as duplicates"
+            self._editor.apply(
+                "exclude rows", lambda table: edits.set_excluded(table, finding.positions, why=why)
+            )
+            return
+        subject = self._table.column(finding.column)
+        used = Role.GROUP if finding.topic is Topic.MATERIAL else roles.input_role(subject)
+        role = used if subject.role is Role.IGNORE else Role.IGNORE
+        self._editor.apply("change a role", lambda table: edits.set_role(table, subject.name, role))
+
+    def _exclude_all(self) -> None:
+        positions = self._outliers()
+        self._editor.apply(
+            "exclude rows", lambda table: edits.set_excluded(table, positions, why="as box-plot outliers")
+        )
