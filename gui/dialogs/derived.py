@@ -58,7 +58,9 @@ class DerivedDialog(PreviewDialog):
         values = statistics.present(new.values)
         message = f"{new.name} runs from {wording.number(values.min())} to {wording.quantity(values.max(), new.unit)}."
         if new.missing:
-            message += f" It is blank in {wording.count(new.missing, 'row')}, where an input is blank or there is no answer."
+            message += (
+                f" It is blank in {wording.count(new.missing, 'row')}, for want of an input or an answer."
+            )
         if new.reason:
             message += f" It will not be an input. {new.reason}"
         used = [table.column(name) for name in dict.fromkeys(derived.ingredients(table, new))]

@@ -162,13 +162,13 @@ def trend_table(view: View, names: Sequence[str], y: str) -> Sheet:
     fields = (
         Field("Input", [x for x, _ in fitted]),
         Field("Line", [trend.form.title() for _, trend in fitted]),
+        Field("Equation", [trend.equation(x, y) for x, trend in fitted]),
         Field(
             "R²",
             [trend.r2 for _, trend in fitted],
             "{:.3f}".format,
             "The share of the variation that it explains.",
         ),
-        Field("Equation", [trend.equation(x, y) for x, trend in fitted]),
     )
     caption = (
         "The closest line for each input is in bold. R² is of the rows that were fitted, not of new ground."

@@ -52,7 +52,7 @@ class ExplorePage(Page):
         }
         for key, name in (names | {"along": "Along", "method": "", "page": ""}).items():
             choice: Choice = getattr(self, key)
-            choice.setMinimumContentsLength(8)
+            choice.setMinimumContentsLength(9 if key in ("across", "deep", "up", "method", "page") else 14)
             choice.setAccessibleName(name or key)
             choice.activated.connect(self.gallery.redraw)
             self._options[choice] = holder(row(label(name, "muted", wrap=False), choice, spacing=4))

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainterPath, QPolygonF
-from PySide6.QtWidgets import QGraphicsPolygonItem
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainterPath
 
 from engine import wording
 from engine.arrays import Indices, Vector
@@ -19,6 +18,8 @@ from engine.data.table import Column
 from engine.data.view import View
 from gui import theme
 from gui.plots.canvas import Canvas, faded
+from gui.plots.rotation import Extent
+from gui.plots.shapes import Shape, Shapes, outline, rectangle
 from gui.session import Session
 
 _SHOWN_SAMPLES = 400  # a box shows every sample up to this many, and then only outliers and selected ones
@@ -49,9 +50,9 @@ def histogram(view: View, column: Column) -> Panel:
 
     def draw(canvas: Canvas, row: int, col: int) -> None:
         plot = canvas.plot(column.label, "" if col else "Rows", row, col)
-        outline = canvas.pen(canvas.theme.surface, 0.6)
+        gap = canvas.pen(canvas.theme.surface, 0.6)
         plot.addItem(
-            pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=counts, brush=theme.SERIES[0], pen=outline)
+            pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=counts, brush=theme.SERIES[0], pen=gap)
         )
         plot.setRange(xRange=(edges[0], edges[-1]), yRange=(0, max(counts.max(), 2)), padding=0.03)
         plot.setMouseEnabled(y=False)
@@ -115,59 +116,57 @@ class _SelectedBars(pg.BarGraphItem):
 
 @dataclass(frozen=True, eq=False)
 class _Spread:
-    rows: Indices
-    values: Vector
+    name: str
+    count: int
     quartiles: tuple[float, float, float]
     whiskers: tuple[float, float]
     density: tuple[Vector, Vector] | None
 
     @classmethod
-    def of(cls, column: Column, rows: Indices, violin: bool) -> "_Spread | None":
-        rows = rows[~np.isnan(column.values[rows])]
-        if not len(rows):
+    def of(cls, name: str, values: Vector, violin: bool) -> "_Spread | None":
+        if not len(values := statistics.present(values)):
             return None
-        values = column.values[rows]
         inside = values[~statistics.outside(values, statistics.fences(values))]
         lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
         density = statistics.density(values) if violin and np.ptp(values) else None
-        return cls(rows, values, (lower, median, upper), (inside.min(), inside.max()), density)
+        return cls(name, len(values), (lower, median, upper), (inside.min(), inside.max()), density)
+
+
+def draw_violins(
+    canvas: Canvas, plot: pg.PlotItem, names: Sequence[str], values: Sequence[Vector], colours: Sequence[str]
+) -> None:
+    """One violin for each name, named below it."""
+    spreads = [_Spread.of(name, one, True) for name, one in zip(names, values, strict=True)]
+    _draw_spreads(canvas, plot, spreads, colours, "", True)
+    extent = Extent.of("", np.concatenate(values))
+    plot.setYRange(extent.low, extent.high)
+    canvas.categories(plot, "bottom", names, (canvas.width() - 90) // len(names))
 
 
 def boxes(view: View, column: Column, parts: Sequence[tuple[str, Indices]], violin: bool) -> Panel:
     """One box for each part of the rows, in the colours of the legend."""
-    spreads = [_Spread.of(column, rows, violin) for _, rows in parts]
-    places = np.full(len(column.values), np.nan)
-    plain = np.zeros(len(places), bool)
-    for place, spread in enumerate(spreads):
-        if spread:
-            places[spread.rows] = place + np.random.default_rng(0).uniform(-0.16, 0.16, len(spread.rows))
-            plain[spread.rows] = ~statistics.outside(spread.values, spread.whiskers)
-
-    def describe(x: float, y: float) -> str:
-        if not 0 <= round(x) < len(spreads) or not (spread := spreads[round(x)]):
-            return ""
-        lower, median, upper = (wording.quantity(value, column.unit) for value in spread.quartiles)
-        size = wording.count(len(spread.rows), "row")
-        return f"{parts[round(x)][0] or column.name}, {size}\nMedian {median}\nMiddle half {lower} to {upper}"
+    spreads = [_Spread.of(name or column.name, column.values[rows], violin) for name, rows in parts]
+    places, outlying = np.zeros(len(column.values)), np.zeros(len(column.values), bool)
+    for place, (spread, (_, rows)) in enumerate(zip(spreads, parts, strict=True)):
+        places[rows] = place + np.random.default_rng(0).uniform(-0.16, 0.16, len(rows))
+        outlying[rows] = spread is not None and statistics.outside(column.values[rows], spread.whiskers)
+    extent = Extent.of("", column.values)
+    faint = 80 if len(places) <= _SHOWN_SAMPLES and not violin else 0
 
     def draw(canvas: Canvas, row: int, col: int) -> None:
         plot = canvas.plot("", column.label, row, col)
         plot.hideAxis("bottom")
         plot.setXRange(*((-0.6, len(parts) - 0.4) if len(parts) > 1 else (-1, 1)), padding=0)
+        plot.setYRange(extent.low, extent.high, padding=0.05)
         plot.setMouseEnabled(x=False)
-        _draw_boxes(canvas, plot, spreads, violin)
-        for rows, alpha in (
-            (~plain, 255),
-            (plain, 90 if len(places) <= _SHOWN_SAMPLES and not violin else 0),
-        ):
-            chosen = np.flatnonzero(rows)
-            if len(chosen) and (alpha or canvas.session):
-                name = partial(_name_sample, view, column, chosen) if alpha else None
+        _draw_spreads(
+            canvas, plot, spreads, [*map(theme.series_colour, range(len(parts)))], column.unit, violin
+        )
+        for rows, alpha in ((np.flatnonzero(outlying), 255), (np.flatnonzero(~outlying), faint)):
+            if len(rows) and (alpha or canvas.session):
+                name = partial(_name_sample, view, column, rows) if alpha else None
                 colour = faded(canvas.theme.text, alpha)
-                canvas.points(
-                    plot, places[chosen], column.values[chosen], colour, name, view.positions[chosen], 4
-                )
-        canvas.hover(plot, describe)
+                canvas.points(plot, places[rows], column.values[rows], colour, name, view.positions[rows], 4)
 
     return draw
 
@@ -176,33 +175,44 @@ def _name_sample(view: View, column: Column, rows: Indices, index: int) -> str:
     return view.describe(int(rows[index]), column)
 
 
-def _draw_boxes(canvas: Canvas, plot: pg.PlotItem, spreads: Sequence[_Spread | None], violin: bool) -> None:
-    half, strokes, shapes = 0.05 if violin else 0.3, [], []
-    for place, spread in enumerate(spreads):
+def _draw_spreads(
+    canvas: Canvas,
+    plot: pg.PlotItem,
+    spreads: Sequence[_Spread | None],
+    colours: Sequence[str],
+    unit: str,
+    violin: bool,
+) -> None:
+    half, ink, shapes = 0.04 if violin else 0.3, canvas.theme.text, []
+    for place, (spread, colour) in enumerate(zip(spreads, colours, strict=True)):
         if spread is None:
             continue
-        colour, (lower, median, upper), (low, high) = (
-            theme.series_colour(place),
-            spread.quartiles,
-            spread.whiskers,
-        )
+        (lower, median, upper), (low, high) = spread.quartiles, spread.whiskers
         if spread.density:
             at, width = spread.density
-            outline = np.r_[place - 0.44 * width, place + 0.44 * width[::-1]], np.r_[at, at[::-1]]
-            shapes.append((outline, canvas.pen(colour, 1), faded(colour, 90)))
-        corners = place + half * np.array([-1, 1, 1, -1]), np.array([lower, lower, upper, upper])
-        shapes.append((corners, canvas.pen(colour, 1.2), faded(colour, 255 if violin else 110)))
-        middle = max(half, 0.14)
-        strokes += [(place, low), (place, lower), (place, upper), (place, high)]
-        strokes += [(place - middle, median), (place + middle, median)]
-    for (x, y), pen, brush in shapes:
-        shape = QGraphicsPolygonItem(QPolygonF([QPointF(*xy) for xy in zip(x, y, strict=True)]))
-        shape.setPen(pen)
-        shape.setBrush(brush)
-        plot.addItem(shape, ignoreBounds=True)
-    if strokes:
-        pen = canvas.pen(canvas.theme.text, 1.3)
-        plot.addItem(pg.PlotCurveItem(*np.array(strokes).T, pen=pen, connect="pairs"))
+            ring = zip(place + 0.44 * np.r_[-width, width[::-1]], np.r_[at, at[::-1]], strict=True)
+            shapes.append(Shape(outline(ring), faded(colour, 90), colour))
+        shapes += [
+            Shape(rectangle(place, place, low, lower), edge=ink),
+            Shape(rectangle(place, place, upper, high), edge=ink),
+            Shape(
+                rectangle(place - half, place + half, lower, upper),
+                faded(colour, 255 if violin else 110),
+                colour,
+            ),
+            Shape(
+                rectangle(place - max(half, 0.12), place + max(half, 0.12), median, median), None, ink, 1.8
+            ),
+        ]
+    Shapes(canvas, plot, shapes)
+
+    def describe(x: float, y: float) -> str:
+        if not 0 <= round(x) < len(spreads) or not (spread := spreads[round(x)]):
+            return ""
+        lower, median, upper = (wording.quantity(value, unit) for value in spread.quartiles)
+        return f"{spread.name}, {wording.count(spread.count, 'row')}\nMedian {median}\nMiddle half {lower} to {upper}"
+
+    canvas.hover(plot, describe)
 
 
 def normal_probability(view: View, column: Column) -> Panel:

@@ -35,7 +35,9 @@ class Sentences(QListWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setProperty("look", "bare")
-        self.setSpacing(2)
+        self.setSpacing(3)
+        # Qt measures wrapped text without the style sheet's side padding, and would cut off the last line.
+        self.setStyleSheet("QListView::item { padding: 2px 0; }")
 
     def say(self, text: str, colour: str = "", value: object = None) -> QListWidgetItem:
         item = QListWidgetItem(text, self)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QKeyEvent, QKeySequence
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine import wording
@@ -26,6 +26,7 @@ ROLES = {
     Role.GROUP: ("Group", "Borehole, site or material. Models are tested on whole groups."),
     Role.IGNORE: ("Unused", "Kept in the table, but not learned from."),
 }
+_WIDEST = 230  # pixels
 _ROOT = QModelIndex()
 _DISPLAY, _EDIT, _TOOLTIP, _FONT, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (
     int(getattr(Qt.ItemDataRole, f"{name}Role"))
@@ -43,7 +44,7 @@ def about(column: Column) -> str:
     known = vocabulary.QUANTITIES.get(column.quantity)
     name, meaning = ROLES[column.role]
     lines = [
-        known and known.name,
+        known and known.name != name and known.name,
         column.formula and f"= {column.formula}",
         f"{name}. {column.reason or meaning}",
     ]
@@ -72,7 +73,7 @@ class GridModel(QAbstractTableModel):
         self.order: Indices = np.empty(0, np.int64)  # the positions on show
         self.marked: Mask = np.zeros(0, bool)  # selected rows
         self.outliers: Mapping[str, Mask] = {}
-        self._struck = theme.font()
+        self._struck, self._metrics = theme.font(), QFontMetrics(theme.font())
         self._struck.setStrikeOut(True)
         self.recolour()
 
@@ -149,7 +150,8 @@ class GridModel(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == _DISPLAY:
-            return f"{column.label}\n{ROLES[column.role][0]}"
+            label = self._metrics.elidedText(column.label, Qt.TextElideMode.ElideMiddle, _WIDEST - 34)
+            return f"{label}\n{ROLES[column.role][0]}"
         if role == _TOOLTIP:
             return tooltip(f"{column.label}\n{about(column)}")
         return (_LEFT if column.has_levels else _RIGHT) if role == _ALIGNMENT else None
@@ -176,7 +178,6 @@ class Grid(QTableView):
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(24)
-        columns.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         columns.setSortIndicatorShown(True)
         columns.setSortIndicatorClearable(True)
         columns.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -263,8 +264,8 @@ class Grid(QTableView):
         self.verticalHeader().setFixedWidth(width(str(self.cells.table.rows.max())) + 20)
         for section, column in enumerate(self.cells.columns):
             texts = [self.cells.text(position, section) for position in range(0, count, count // 12 + 1)]
-            needed = max(width(column.label) + 34, width(max(texts, key=len)) + 22, 88)
-            self.setColumnWidth(section, min(needed, 230))
+            needed = max(width(column.label) + 28, width(max(texts, key=len)) + 22, 88)
+            self.setColumnWidth(section, min(needed, _WIDEST))
 
     def _selected(self) -> Indices:
         rows = np.zeros(len(self.cells.order), bool)
