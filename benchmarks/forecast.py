@@ -162,6 +162,7 @@ def long_drive(model: str, pool: Pool, stretches: int = 2000) -> tuple[Result, D
 
 def cost(result: Result, drive: Drive) -> tuple[float, float]:
     """Seconds, and the most memory allocated in MB."""
+    forecast(result, replace(drive, runs=100))  # loads any compiled code
     start = time.perf_counter()
     forecast(result, drive)
     seconds = time.perf_counter() - start
@@ -170,6 +171,39 @@ def cost(result: Result, drive: Drive) -> tuple[float, float]:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return seconds, peak / 1e6
+
+
+def longest_stall(result: Result, drive: Drive, pool: Pool) -> float:
+    """Seconds for which the window's event loop is held up, from a change of settings to the new diagram."""
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    from engine.project.project import Project, Study
+    from gui.application import application
+    from gui.window import Window
+
+    application(headless=True)
+    window = Window(pool)
+    window.show()
+    window.session.open(Project(drive.profile, (Study("Benchmark", result, drive=drive),)))
+    page, loop, timer, ticks = window.go("tunnel"), QEventLoop(), QTimer(interval=5), []
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        if not page.forecaster.busy:
+            QTimer.singleShot(100, loop.quit)
+
+    timer.timeout.connect(tick)
+    timer.start()
+    loop.exec()
+    loop = QEventLoop()
+    ticks[:] = [time.perf_counter()]
+    page.settings.hours.setValue(20)
+    while page.forecaster.busy:
+        loop.exec()
+    timer.stop()
+    window.documents.may_discard = lambda: True
+    window.close()
+    return float(np.diff(ticks).max())
 
 
 def main() -> None:
@@ -205,10 +239,12 @@ def main() -> None:
                         )
         else:
             for model in args.models or ["linear", "random-forest", "auto"]:
-                seconds, megabytes = cost(*long_drive(model, pool))
+                result, drive = long_drive(model, pool)
+                (seconds, megabytes), stall = cost(result, drive), longest_stall(result, drive, pool)
                 print(
                     f"{model}: 10,000 runs over 2,000 stretches with ranges: {seconds:.2f} s "
-                    f"({seconds / 2:.0%} of 2 s), {megabytes:.0f} MB ({megabytes / 500:.0%} of 500 MB)"
+                    f"({seconds / 2:.0%} of 2 s), {megabytes:.0f} MB ({megabytes / 500:.0%} of 500 MB), "
+                    f"longest stall {1000 * stall:.0f} ms"
                 )
 
 

@@ -167,7 +167,7 @@ def _as_json(found: Forecast) -> dict[str, object]:
         return {key: dict(zip(("p10", "p50", "p90"), own, strict=True)) for key, own in values.items()}
 
     outlook, along, deadline = found.shown, found.profile.along, found.drive.deadline
-    gaps = along.chainage(along.edges[list(along.runs(along.gaps))]).T
+    gaps = along.chainage(along.gap_ends).T
     return triples(outlook.latest) | {
         "first_forecast": triples(outlook.schedule) if outlook.reforecast else None,
         "chance_of_deadline": outlook.latest.chance_by(deadline) if deadline else None,

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Mask, Vector
+from engine.arrays import Indices, Mask, Matrix, Vector
 from engine.errors import UserError
 
 # A step is a gap when it is this many times the upper quartile of the steps. The median would be too
@@ -26,6 +26,7 @@ class Alignment:
     edges: Vector
     first: Indices  # each row covers the segments from `first` to before `after`
     after: Indices
+    by_station: bool = False  # the rows have one chainage each
 
     @property
     def length(self) -> float:
@@ -75,9 +76,15 @@ class Alignment:
         steps = np.diff(np.r_[0, chosen, 0])
         return np.flatnonzero(steps > 0), np.flatnonzero(steps < 0)
 
-    def named(self, chosen: Mask) -> str:
-        """The chosen segments in words, longest run first."""
-        starts, ends = (self.edges[index] for index in self.runs(chosen))
+    @property
+    def gap_ends(self) -> Matrix:
+        """Where each gap starts and ends, as the user sees it: between stations, from one to the next."""
+        first, after = self.runs(self.gaps)
+        return self.edges[[np.maximum(first - self.by_station, 0), after]]
+
+    def named(self, spans: Matrix) -> str:
+        """Starts and ends in words, the longest first."""
+        starts, ends = spans
         return wording.listing(
             (
                 f"{metres(self.chainage(starts[i]))} to {metres(self.chainage(ends[i]))} m "
@@ -118,7 +125,9 @@ def onwards(chainage: Vector, last_holds: bool = False) -> Alignment:
     usual = np.quantile(steps, 0.5, method="lower")
     steps[steps > GAP_FACTOR * np.quantile(steps, 0.75, method="lower")] = usual
     ends = places + np.r_[steps, usual if last_holds else 0]
-    return _aligned(places[place_of] * direction, ends[place_of] * direction, direction)
+    return replace(
+        _aligned(places[place_of] * direction, ends[place_of] * direction, direction), by_station=True
+    )
 
 
 def direction_of(chainage: Vector) -> int:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cached_property
 
 import numpy as np
 
@@ -66,10 +65,12 @@ class Calendar:
             if not 0 <= (holiday.last - holiday.first).days <= 366:
                 raise UserError(f"The holiday from {holiday.first} must end on that day or within a year.")
 
-    @cached_property
+    @property
     def _working_days(self) -> np.busdaycalendar:
-        off = [h.first + timedelta(n) for h in self.holidays for n in range((h.last - h.first).days + 1)]
-        return np.busdaycalendar([day < self.days_a_week for day in range(7)], np.array(off, "datetime64[D]"))
+        spans = [np.arange(h.first, h.last + timedelta(1), dtype="datetime64[D]") for h in self.holidays]
+        return np.busdaycalendar(
+            [day < self.days_a_week for day in range(7)], np.concatenate(spans) if spans else []
+        )
 
     def days(self, hours: Vector) -> Vector:
         """Calendar days from the start until these working hours are done. Half a shift is half a day."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
@@ -15,6 +16,7 @@ from engine.tunnel.ranges import Range
 
 FEWEST_RUNS, MOST_RUNS = 100, 50_000
 MOST_SCENARIOS = 8
+MOST_STOPPAGES = 200
 
 
 class Rate(StrEnum):
@@ -57,6 +59,10 @@ class Scenario:
     def check(self) -> None:
         self.utilisation.check()
         self.calendar.check()
+        if len(self.stoppages) > MOST_STOPPAGES:
+            raise UserError(
+                f"A scenario may have {MOST_STOPPAGES} stoppages; put routine ones into utilisation."
+            )
         for stoppage in self.stoppages:
             if not (math.isfinite(stoppage.chainage) and 0 <= stoppage.days <= 3650):
                 raise UserError("A stoppage needs a chainage, and from 0 to 3,650 working days.")
@@ -84,9 +90,10 @@ class ErrorModel:
     shared: float = 0.0  # standard deviation of the error common to the whole drive
     floored: bool = False  # the log showed less shared error than is allowed for
     in_metres: bool = True  # otherwise the log has no chainage, and `persistence` is a share of its length
+    scatter: float = 0.0  # half the span from P10 to P90 of ln(measured ÷ predicted rate), for drawing
 
     def check(self) -> None:
-        sizes = (self.allowance, self.local, self.persistence, self.shared)
+        sizes = (self.allowance, self.local, self.persistence, self.shared, self.scatter)
         if not all(0 <= size < 1e12 for size in sizes) or not self.allowance or not self.persistence:
             raise UserError("The forecast's stored errors are not valid.")
 
@@ -119,6 +126,11 @@ class Drive:
         """This drive with `scenario` in place of the one on show."""
         before, after = self.scenarios[: self.current], self.scenarios[self.current + 1 :]
         return replace(self, scenarios=(*before, scenario, *after))
+
+    def for_new_study(self, models: Collection[str]) -> Drive:
+        """The same plan for a study that has these models, whose errors are yet to be learnt."""
+        scenarios = tuple(replace(s, model=s.model if s.model in models else None) for s in self.scenarios)
+        return replace(self, scenarios=scenarios, errors={})
 
     def check(self) -> None:
         if not 0 <= self.current < len(self.scenarios) <= MOST_SCENARIOS:

@@ -8,7 +8,6 @@ from engine import wording
 from engine.arrays import Indices, Vector
 from engine.data.table import Column, Kind, Role
 from engine.tunnel.forecast import Forecast
-from engine.tunnel.stretches import class_columns
 
 _MOST_NAMES, _GRADES = 8, 4
 
@@ -29,7 +28,7 @@ class Geology:
 def choices(forecast: Forecast) -> list[Column]:
     """The class that sets the utilisation, other classes, then the model's inputs, the ground's first."""
     profile, setting = forecast.profile, forecast.shown.scenario.utilisation.column
-    classes = [column for column in class_columns(profile) if column.has_levels or column.name == setting]
+    classes = [column for column in profile.classes if column.has_levels or column.name == setting]
     inputs = sorted(forecast.shown.stretches.ground.inputs, key=lambda column: column.role is Role.MACHINE)
     # The model's own copy of a class has its grades in order.
     by_name = {column.name: column for column in (*classes, *inputs) if column.kind is not Kind.DATE}

@@ -20,6 +20,7 @@ from engine.tunnel.log import in_metres, is_count
 from engine.tunnel.ranges import parse_range
 
 MOST_ROWS = 200_000
+_MOST_CLASSES = 20
 _MOST_LENGTH = 1e6  # m
 _BOUNDS = {"min": 0, "minimum": 0, "low": 0, "likely": 1, "mode": 1, "max": 2, "maximum": 2, "high": 2}
 _WORD = "|".join(_BOUNDS)
@@ -38,6 +39,7 @@ class Profile:
     low: Matrix
     high: Matrix
     absent: tuple[int, ...]  # machine inputs that the table does not give; they are blank
+    classes: tuple[Column, ...]  # columns that could be ground classes: words first, then small whole numbers
     warnings: tuple[str, ...]
 
 
@@ -90,7 +92,8 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
                 f"{column.name} is blank in {_rows(tables[1], holes)} of the profile, "
                 "where the model takes a typical value."
             )
-    return Profile(tables[1], along, tuple(likely), least, greatest, absent, tuple(warnings))
+    classes = sorted(filter(_could_be_class, tables[1].columns), key=lambda column: not column.has_levels)
+    return Profile(tables[1], along, tuple(likely), least, greatest, absent, tuple(classes), tuple(warnings))
 
 
 def rpm_among(columns: Sequence[Column]) -> int | None:
@@ -133,6 +136,12 @@ def rows_between(table: Table, samples: Samples, start: float | None, end: float
 def rows_of(table: Table, rows: Mask | Indices) -> Table:
     columns = tuple(column.take(rows) for column in table.columns)
     return Table(columns, table.rows[rows], np.zeros(len(columns[0].values), bool), table.source)
+
+
+def _could_be_class(column: Column) -> bool:
+    values = np.unique(column.values[~np.isnan(column.values)])
+    coded = not column.unit and column.role is not Role.CHAINAGE and np.isin(values, range(11)).all()
+    return 0 < len(values) <= _MOST_CLASSES and bool(column.has_levels or coded)
 
 
 def _absent(table: Table, wanted: Sequence[Column]) -> tuple[int, ...]:
@@ -211,7 +220,7 @@ def _faults(table: Table, along: Alignment, has_ends: bool, empty: Mask) -> list
     overlaps = replace(along, first=first, after=after).cover > 1
     if overlaps.any():
         faults.append(
-            f"Rows overlap at {along.named(overlaps)}; they share that ground, which is bored once."
+            f"Rows overlap at {along.named(along.edges[list(along.runs(overlaps))])}; they share that ground, which is bored once."
         )
     if empty.any():
         faults.append(f"There are no values in {_rows(table, empty)} of the profile.")

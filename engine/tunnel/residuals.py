@@ -103,7 +103,8 @@ def estimate(log: Log, forecasts: Sequence[Vector], geometric: bool = False) -> 
     # The model's own level is the mean of the log's errors, and is no surer than that mean.
     floor = local**2 * max(SHARED_FLOOR**2, float(variance_of_mean(log.lengths.sum() / persistence)))
     shared = float(np.sqrt(max(seen, floor)))
-    return ErrorModel(float(allowance), local, persistence, shared, seen < floor, log.in_metres)
+    scatter = float(np.ptp(np.quantile(np.log(ratios), (0.1, 0.9))) / 2)
+    return ErrorModel(float(allowance), local, persistence, shared, seen < floor, log.in_metres, scatter)
 
 
 def variance_of_mean(span: np.ndarray) -> np.ndarray:

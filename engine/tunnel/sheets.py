@@ -29,14 +29,14 @@ def outcome(forecast: Forecast) -> Sheet:
         "Breakthrough",
         (
             Field("Case", [name + case for case, _ in cases for name in NAMES]),
+            Field("Meaning", _MEANINGS * len(cases)),
+            Field("Date", [day for _, s in cases for day in s.dates], written, "The day of breakthrough."),
             Field(
                 forecast.hours_name,
                 np.concatenate([s.boring_hours for _, s in cases]),
                 help="Σ length ÷ rate.",
             ),
             Field("Days", np.concatenate([s.days for _, s in cases]), help=_DAYS),
-            Field("Date", [day for _, s in cases for day in s.dates], written, "The day of breakthrough."),
-            Field("Meaning", _MEANINGS * len(cases)),
         ),
         caption,
         emphasised=(1,),
@@ -47,18 +47,15 @@ def scenarios(forecast: Forecast) -> Sheet:
     schedules, deadline = [outlook.latest for outlook in forecast.outlooks], forecast.drive.deadline
     fields = [
         Field("Scenario", [outlook.scenario.name for outlook in forecast.outlooks]),
-        Field(f"{forecast.hours_name}, P50", [s.boring_hours[1] for s in schedules]),
-        *(Field(f"Days, {name}", [s.days[i] for s in schedules], help=_DAYS) for i, name in enumerate(NAMES)),
-        *(
-            Field(f"Date, {n}", [s.dates[i] for s in schedules], written, _MEANINGS[i])
-            for i, n in enumerate(NAMES)
-        ),
+        *(Field(n, [s.dates[i] for s in schedules], written, _MEANINGS[i]) for i, n in enumerate(NAMES)),
+        Field("Days", [s.days[1] for s in schedules], help=f"P50. {_DAYS}"),
+        Field(forecast.hours_name, [s.boring_hours[1] for s in schedules], help="P50."),
     ]
     if deadline:
         fields.append(
             Field(f"By {written(deadline)}", [s.chance_by(deadline) for s in schedules], statements.chance)
         )
-    caption = "Every scenario meets the same simulated luck, so their differences are their own."
+    caption = "Days and hours are P50. Every scenario meets the same random draws."
     return Sheet("Scenarios", tuple(fields), caption, (forecast.drive.current,))
 
 
@@ -112,11 +109,9 @@ def uncertainties(forecast: Forecast) -> Sheet:
 
 
 def assumed(forecast: Forecast) -> Sheet:
-    rows = [
-        *statements.assumptions(forecast),
-        *(("Take care", words) for words in statements.warnings(forecast)),
-    ]
-    return Sheet.of_rows("What the forecast assumes", ("Topic", "Assumption"), rows)
+    return Sheet.of_rows(
+        "What the forecast assumes", ("Topic", "Assumption"), statements.assumptions(forecast)
+    )
 
 
 def as_built(forecast: Forecast) -> Sheet:

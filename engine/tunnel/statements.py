@@ -19,7 +19,7 @@ def headline(forecast: Forecast) -> str:
     if drive.as_built and not outlook.reforecast:
         return f"The drive broke through on {written(max(face.day for face in drive.as_built))}."
     early, likely, late = map(written, outlook.latest.dates)
-    band = f", and between {early} and {late} 8 times in 10" if early != late else ""
+    band = f"; 8 times in 10, between {early} and {late}" if early != late else ""
     words = f"Expect breakthrough around {likely}{band}."
     if drive.deadline:
         share = outlook.latest.chance_by(drive.deadline)
@@ -52,6 +52,12 @@ def progress_so_far(forecast: Forecast) -> str:
     return f"{words}, allowing {change} time in view of that progress."
 
 
+def outside(forecast: Forecast) -> str:
+    share = forecast.shown.stretches.outside_share
+    amount = f"{share:.0%}" if share >= 0.01 else "Under 1%" if share else "None"
+    return f"{amount} of the length is outside what the model has seen."
+
+
 def warnings(forecast: Forecast) -> list[str]:
     outlook, profile = forecast.shown, forecast.profile
     along, stretches = profile.along, outlook.stretches
@@ -63,12 +69,9 @@ def warnings(forecast: Forecast) -> list[str]:
             if outlook.scenario.leave_out_gaps
             else "Gaps are forecast as unknown ground: like any stretch of the log."
         )
-        found.append(f"The profile has {gaps}, from chainage {along.named(along.gaps)}. {fate}")
+        found.append(f"The profile has {gaps}, from chainage {along.named(along.gap_ends)}. {fate}")
     if stretches.outside.any():
-        share = f"{stretches.outside_share:.0%}" if stretches.outside_share >= 0.01 else "Under 1%"
-        found.append(
-            f"{share} of the length is outside what the model has seen, where the band may be too narrow."
-        )
+        found.append(f"{outside(forecast)} The band may be too narrow for it.")
     if (raised := along.shares[stretches.ground.raised].sum()) > 0:
         floor = wording.quantity(forecast.log.slowest_forecast, forecast.unit)
         found.append(
@@ -100,8 +103,8 @@ def assumptions(forecast: Forecast) -> list[tuple[str, str]]:
     start, end = (metres(chainage) for chainage in along.chainage(along.edges[[0, -1]]))
     profile = f"{metres(outlook.stretches.length)} m, from chainage {start} to {end} m"
     profile += f", from {source.label}." if source.file else f", as typed{' (simulated)' * source.simulated}."
-    if (along.after == along.first).any() and along.first.max() == len(along.lengths):
-        profile += " Its last row marks the end."
+    if along.by_station:
+        profile += " Each row holds until the next, and the last marks the end."
     kind = "a penetration" if forecast.rate is Rate.PENETRATION else "an advance"
     rate = f"{outlook.model.name} predicts {target.name} in {forecast.unit}, taken as {kind} rate"
     if forecast.rate is Rate.ADVANCE and rates.per_day(forecast.unit):

@@ -21,7 +21,6 @@ from engine.tunnel.ranges import Range
 from engine.tunnel.simulation import Work
 from engine.validation.novelty import Novelty
 
-MOST_CLASSES = 20
 _P90 = 1.2816  # standard deviations
 
 
@@ -106,8 +105,8 @@ def lay_out(
     bounds = np.array([(share.low, share.likely, share.high) for share in shares]).T
     work = Work(along.edges, known, unknown, np.abs(mix) / np.abs(mix).sum(axis=1, keepdims=True), bounds)
 
-    spread = np.sqrt(np.log(ground.paces).var(axis=1) + np.log1p(errors.local**2) + errors.shared**2)
-    band = np.exp(np.outer([-_P90, 0, _P90], along.spread(spread)))
+    spread = np.hypot(_P90 * np.log(ground.paces).std(axis=1), errors.scatter)
+    band = np.exp(np.outer([-1, 0, 1], along.spread(spread)))
     rates = _mean_rate(profile, ground.rates) * band
     by_row = Novelty(samples).reasons(ground.inputs[: len(samples.inputs)])
     flagged = np.array([bool(reason) for reason in by_row])
@@ -116,17 +115,6 @@ def lay_out(
     reasons = [by_row[row] if row >= 0 else "" for row in rows.tolist()]
     speeds = speed * _mean_rate(profile, ground.rpm)
     return Stretches(profile, ground, work, rates, _measured(profile, samples.target), speeds, reasons)
-
-
-def class_columns(profile: Profile) -> list[Column]:
-    """The profile's columns that could be ground classes: words, or a few whole numbers."""
-
-    def suits(column: Column) -> bool:
-        values = np.unique(column.values[~np.isnan(column.values)])
-        coded = not column.unit and bool(np.all(values % 1 == 0) and np.all(np.abs(values) <= 10))
-        return 0 < len(values) <= MOST_CLASSES and (column.has_levels or coded)
-
-    return sorted(filter(suits, profile.table.columns), key=lambda column: not column.has_levels)
 
 
 def _classes(profile: Profile, utilisation: Utilisation) -> tuple[Indices, list[Range]]:

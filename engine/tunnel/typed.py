@@ -10,7 +10,6 @@ from engine.errors import UserError
 from engine.samples import Samples
 from engine.tunnel.profile import Profile
 from engine.tunnel.ranges import Range, parse_number, parse_range
-from engine.tunnel.stretches import class_columns
 
 MOST_ROWS = 5000
 _ENDS = tuple(
@@ -24,7 +23,7 @@ def columns_to_type(samples: Samples, profile: Profile | None) -> list[Column]:
     """From, to, the model's inputs, and the classes that utilisation may depend on."""
     inputs = profile.inputs if profile else samples.inputs
     names = {column.name for column in (*_ENDS, *inputs)}
-    classes = [c for c in class_columns(profile) if c.has_levels and c.name not in names] if profile else []
+    classes = [c for c in profile.classes if c.has_levels and c.name not in names] if profile else []
     return [*_ENDS, *inputs, *(classes or ([] if _CLASS.name in names else [_CLASS]))]
 
 

@@ -1,6 +1,5 @@
 """The drive forecast's figures and tables, for the Tunnel screen, the PDF and the workbook."""
 
-from engine import wording
 from engine.errors import UserError
 from engine.project.project import Study
 from engine.sheet import Field, Sheet
@@ -59,10 +58,10 @@ def time_chainage(found: Forecast, strip: str = "") -> Figure:
 
 def rate_along(found: Forecast, strip: str = "") -> Figure:
     ground, stretches = geology(found, strip), found.shown.stretches
-    caption = f"{stretches.outside_share:.0%} of the length is outside what the model has seen."
+    caption = statements.outside(found)
     if (miss := stretches.miss) is not None:
         caption += (
-            f" Where the profile has a measured rate, the expected time is {wording.number(100 * abs(miss), 2)}% "
+            f" Where the profile has a measured rate, the expected time is {abs(miss):.1%} "
             f"{'above' if miss > 0 else 'below'} Σ length ÷ measured rate."
         )
     return Figure(

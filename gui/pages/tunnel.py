@@ -13,7 +13,6 @@ from engine.result import Result
 from engine.tunnel import rates
 from engine.tunnel.drive import MOST_SCENARIOS, Drive, Scenario, Utilisation
 from engine.tunnel.ranges import Range
-from engine.tunnel.stretches import class_columns
 from gui.jobs import Runner
 from gui.pages.page import Page
 from gui.session import Session
@@ -58,7 +57,12 @@ class TunnelPage(Page):
         for text in (self.invitation, self.message):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.example = button("Use the example's simulated profile", self.use_example, "primary")
-        self._sources = holder(row(STRETCH, self.example, *(button(*s) for s in sources.items()), STRETCH))
+        self.reuse = button(
+            "Use the last study's drive", self._reuse, "primary", "Its profile, calendar and scenarios."
+        )
+        self._sources = holder(
+            row(STRETCH, self.reuse, self.example, *(button(*s) for s in sources.items()), STRETCH)
+        )
         self._start = holder(column(STRETCH, self.invitation, self._sources, STRETCH, spacing=14))
         self._again = button("Forecast", self._forecast_again, "primary")
         self._waiting = holder(column(STRETCH, self.message, row(STRETCH, self._again, STRETCH), STRETCH))
@@ -95,7 +99,8 @@ class TunnelPage(Page):
         for widget, wanted in ((self._start, not drive), (self._work, drive), (self._controls, drive)):
             widget.setVisible(bool(wanted))
         example, is_rate = examples.behind(result.source), rates.could_be_rate(target)
-        self.example.setVisible(example is not None and example.profile is not None)
+        self.reuse.setVisible(self._earlier() is not None)
+        self.example.setVisible(example is not None and example.profile is not None and not self._earlier())
         self._sources.setVisible(is_rate)
         self.invitation.setText(
             _INVITATION
@@ -142,16 +147,14 @@ class TunnelPage(Page):
         assert self.session.project is not None
         drive = next((study.drive for study in self.session.project.studies if study.result is result), None)
         fresh = Drive(table, scenarios=(Scenario(rpm=rates.usual_rpm(self.session.project.table)),))
-        drive = drive or (replace(like, errors={}) if like else fresh)
+        drive = drive or (like.for_new_study([model.key for model in result.fitted]) if like else fresh)
         self.session.update_study(result, drive=replace(drive, profile=table))
 
     def edit_list(self, name: str) -> None:
         drive, profile, keep = self.drive, self.forecaster.profile, self._keep_checked
         if drive is None:
             return
-        chosen = [
-            c for c in (class_columns(profile) if profile else ()) if c.name == self.settings.classes.value
-        ]
+        chosen = [c for c in (profile.classes if profile else ()) if c.name == self.settings.classes.value]
         makers = {
             "holidays": lambda: editors.holidays(self, drive, keep),
             "stoppages": lambda: editors.stoppages(self, drive, keep),
@@ -174,6 +177,20 @@ class TunnelPage(Page):
             self._change(
                 scenarios=drive.scenarios[: drive.current] + drive.scenarios[drive.current + 1 :], current=0
             )
+
+    def _earlier(self) -> Drive | None:
+        """The newest drive of another study of the same target, so that training again costs no typing."""
+        studies, label = (
+            self.session.project.studies if self.session.project else (),
+            self.result.samples.target.label,
+        )
+        return next(
+            (s.drive for s in reversed(studies) if s.drive and s.result.samples.target.label == label), None
+        )
+
+    def _reuse(self) -> None:
+        if drive := self._earlier():
+            self.set_profile(self.result, drive.profile, like=drive)
 
     def _rename(self) -> None:
         def rename(name: str) -> None:

@@ -21,6 +21,7 @@ from gui.plots.legend import Key
 _STRIP_PIXELS = 62
 _MOST_BLOCKS = 800  # about one to a pixel
 _MOST_DATES = 8
+_MOST_BANDS = 60  # between gaps; shorter ones are too thin to see
 _RAMP = ("#f3e7c4", "#dcc58a", "#b99a5b", "#8c6d3f", "#5a4326")
 _CLASSES = ("#ddcc77", "#88ccee", "#cc6677", "#44aa99", "#aa4499", "#999933", "#7a6fd0", "#a9744f")
 _DASH = Qt.PenStyle.DashLine
@@ -103,7 +104,10 @@ def rate_along(canvas: Canvas, forecast: Forecast, geology: Geology) -> None:
     plot = _above_geology(canvas, along, geology, wording.labelled(name, forecast.unit))
     x = np.repeat(along.chainage(along.edges), 2)[1:-1]
     low, likely, high = np.repeat(stretches.rates, 2, axis=1)
-    canvas.band(plot, x, np.nan_to_num(low), np.nan_to_num(high), colour)
+    logged = sorted(zip(*along.runs(~along.gaps), strict=True), key=lambda run: run[0] - run[1])
+    for first, after in logged[:_MOST_BANDS]:
+        run = slice(2 * first, 2 * after)
+        canvas.band(plot, x[run], low[run], high[run], colour)
     keys = [Key("On the likely ground", colour), Key("P10 to P90", faded(colour, 70), "box")]
     top = np.nanmax(high)
     if stretches.measured is not None and not np.isnan(stretches.measured).all():
@@ -143,12 +147,12 @@ def _above_geology(canvas: Canvas, along: Alignment, geology: Geology, title: st
     strip.setXLink(plot)
     strip.setYRange(0, 1, padding=0)
     strip.setMouseEnabled(y=False)
-    strip.getAxis("left").set_names([])
+    strip.hideAxis("left")
     strip.getAxis("bottom").setGrid(False)
     plot.getAxis("bottom").setStyle(showValues=False)
     plot.getAxis("bottom").setMaximumHeight(2)
-    margin, own = plot.getAxis("left"), strip.getAxis("left")
-    margin.geometryChanged.connect(lambda: own.setWidth(margin.width()))
+    axis = plot.getAxis("left")
+    axis.geometryChanged.connect(lambda: strip.layout.setContentsMargins(axis.width() + 1, 1, 1, 1))
     for index, colour in enumerate(_colours(geology)):
         _blocks(strip, along, geology.classes == index, colour, 1)
     _blocks(strip, along, along.gaps, faded(theme.LIGHT.muted, 90), 1)

@@ -83,12 +83,17 @@ class GridDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self._apply = apply
-        self.rows, self.view, self.error = _Rows(headers, cells, self), QTableView(), Banner("error")
+        self.rows, self.view, self.error = (
+            _Rows(headers, cells, self),
+            QTableView(wordWrap=False),
+            Banner("error"),
+        )
         self.view.setModel(self.rows)
         self.view.setCurrentIndex(self.rows.index(0, 0))
         self.view.installEventFilter(self)
         self.view.verticalHeader().setDefaultSectionSize(26)
-        widths = [max(self.fontMetrics().horizontalAdvance(header) + 24, 118) for header in headers]
+        texts = zip(headers, *self.rows.cells[:50], strict=True)
+        widths = [min(max(76, *map(self.fontMetrics().horizontalAdvance, own)) + 20, 260) for own in texts]
         for index, width in enumerate(widths):
             self.view.setColumnWidth(index, width)
         if len(headers) <= 3:

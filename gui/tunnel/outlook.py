@@ -28,6 +28,7 @@ class OutlookView(QWidget):
         self._dates = [label(look="heading", tip=tip, wrap=False) for _, tip in _CASES]
         self._details = [label(look="muted", tip=tip) for _, tip in _CASES]
         self._strip = Choice(tip="What the strip under the plot shows.")
+        self._strip.setMinimumContentsLength(20)
         self._strip.activated.connect(self.gallery.redraw)
         cards = row(
             *(card(column(*pair, spacing=0)) for pair in zip(self._dates, self._details, strict=True))

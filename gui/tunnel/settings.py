@@ -17,7 +17,6 @@ from engine.tunnel.drive import Drive, Rate
 from engine.tunnel.machine import settable_inputs
 from engine.tunnel.profile import Profile
 from engine.tunnel.ranges import parse_percent
-from engine.tunnel.stretches import class_columns
 from gui.widgets.basics import STRETCH, Choice, button, card, column, form, tooltip
 
 _KINDS = (("Choose…", None), ("Penetration rate", Rate.PENETRATION), ("Advance rate", Rate.ADVANCE))
@@ -114,7 +113,7 @@ class SettingsPanel(QWidget):
         calendar, given, unit = scenario.calendar, scenario.utilisation, samples.target.unit or drive.unit
         rate = drive.rate or rates.implied_rate(samples.target, unit)
         self.model.offer((model.name, model.key) for model in result.fitted)
-        classes = [c.name for c in class_columns(profile)] if profile else list(filter(None, [given.column]))
+        classes = [c.name for c in profile.classes] if profile else list(filter(None, [given.column]))
         self.classes.offer([("No", ""), *((f"{name}…", name) for name in classes)])
         shown: list[tuple[Any, Callable[[Any], object], object]] = [
             (self.model, self.model.pick, result.model(scenario.model).key),
