@@ -1,6 +1,7 @@
 """A network's weights with their scaling: all that is needed to compute its prediction by hand."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from engine.predictors.network import Network
 from engine.reading.features import Features, digits_for, figure, signed
 from engine.sheet import Field, Sheet
 
-_weight = partial(figure, digits=5)
+_weight = "{:z.5f}".format
 
 
 def topology(layers: tuple[int, ...]) -> str:
@@ -22,7 +23,7 @@ def equation(network: Network, features: Features) -> tuple[tuple[str, ...], str
     lines = ["Scale each input: x = (input − centre) / scale."]
     if features.rotated:
         lines.append("Form each component: PC = Σ loading × x.")
-    for layer, (before, own) in enumerate(zip(names, names[1:-1], strict=False), 1):
+    for layer, (before, own) in enumerate(pairwise(names[:-1]), 1):
         lines.append(f"Layer {layer}: {_span(own)} = tanh(bias + Σ weight × each of {_span(before)}).")
     centre = signed(target.centre, max(6, digits_for(target.centre, target.scale)))
     lines += [

@@ -2,10 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
-from engine import wording
-from engine.arrays import Vector
 from engine.predictors.multiway import MultiwayTree
 from engine.predictors.rules import CorrectedRules, Rules
 from engine.predictors.trees import Trees
@@ -13,11 +9,11 @@ from engine.reading.features import Features
 from engine.reading.rules import rule_text, usage_sheet
 from engine.reading.trees import Node, leaf_sheet, read_tree
 from engine.result import ModelResult, Result
-from engine.sheet import Field, Sheet
+from engine.sheet import Sheet
 from gui import theme
+from gui.exhibits.choices import choice_figure
 from gui.exhibits.exhibit import Exhibit, Figure, Passage
 from gui.plots import tree
-from gui.plots.canvas import Canvas
 from gui.plots.printing import PAGE_WIDTH
 
 
@@ -32,13 +28,17 @@ def exhibits(result: Result, model: ModelResult) -> list[Exhibit]:
         found += [_tree(root, leaves, features, colour), leaves]
         if "leaves" in details:
             tried = details["leaves"], details["pruning_errors"]
-            found.append(_choice("Pruning", "Leaves", *tried, len(leaves), features, colour))
+            found.append(
+                choice_figure("Pruning", "Leaves", *tried, len(leaves), features.error_label, colour)
+            )
     elif isinstance(core, Rules | CorrectedRules):
         found += [Passage("Rules", *rule_text(core, details, features)), usage_sheet(core, details, features)]
         if "neighbours" in details:
             tried = details["neighbours"], details["neighbour_errors"]
             count = core.count if isinstance(core, CorrectedRules) else 0
-            found.append(_choice("Error against neighbours", "Neighbours", *tried, count, features, colour))
+            found.append(
+                choice_figure("Neighbours tried", "Neighbours", *tried, count, features.error_label, colour)
+            )
     return found
 
 
@@ -61,27 +61,4 @@ def _tree(root: Node, leaves: Sheet, features: Features, colour: str) -> Figure:
         lambda: leaves,
         aspect=min(height / PAGE_WIDTH, 1.2),
         least_height=height,
-    )
-
-
-def _choice(
-    title: str, what: str, tried: Vector, errors: Vector, chosen: int, features: Features, colour: str
-) -> Figure:
-    def describe(index: int) -> str:
-        return f"{what}: {tried[index]:.0f}\n{features.error_label}: {wording.number(errors[index])}"
-
-    def draw(canvas: Canvas) -> None:
-        plot = canvas.plot(what, f"Cross-validated {features.error_label}")
-        step = float(np.ceil(np.ptp(tried) / 12)) or 1.0
-        plot.getAxis("bottom").setTickSpacing(levels=[(step, 0)])
-        canvas.line(plot, tried, errors, colour)
-        canvas.points(plot, tried, errors, colour, describe)
-        canvas.rule(plot, chosen, vertical=True)
-
-    return Figure(
-        title,
-        draw,
-        f"{what} kept: {chosen} (dashed), chosen by cross-validation within the training rows.",
-        lambda: Sheet(title, (Field(what, tried.astype(int)), Field(features.error_label, errors))),
-        aspect=0.45,
     )

@@ -20,7 +20,7 @@ from gui.widgets.exhibit_view import ExhibitView
 TITLES = {
     "cart": ["Tree", "Leaves as rules", "Pruning"],
     "chaid": ["Tree", "Leaves as rules"],
-    "cubist": ["Rules", "Use of inputs", "Error against neighbours"],
+    "cubist": ["Rules", "Use of inputs", "Neighbours tried"],
     "linear": ["Coefficients", "Equation"],
     "trend": ["Trend line", "Trend lines tried"],
     "formula": ["Equation", "Fitted constants"],
