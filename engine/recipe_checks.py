@@ -22,6 +22,9 @@ def check(recipe: Recipe, samples: Samples) -> None:
     for choice in recipe.models:
         catalog.entry(choice.key).resolved(choice.settings)
         if choice.tuning:
+            for name, values in choice.tuning.grid.items():
+                for value in values:
+                    catalog.entry(choice.key).resolved({name: value})
             _within("The number of trials", choice.tuning.trials, 2, 10_000)
     for key in recipe.metrics:
         metric(key)

@@ -18,6 +18,7 @@ from engine.progress import Progress, part, silent
 from engine.recipe import ModelChoice, Recipe, Scheme
 from engine.result import BASELINE, ModelResult, Part, Result
 from engine.samples import select
+from engine.summary import PART_NAMES
 from engine.validation import scheme
 from engine.validation.fits import Done, Fit
 from engine.validation.held_out import set_aside
@@ -50,24 +51,13 @@ def run(
     )
     baseline = _validated(result, baseline, lambda x: np.full(len(x), result.samples.y.mean()))
     result = replace(result, baseline=baseline)
-    beside = _side_plan(result)
-    share = 1 - len(beside.fits) / (len(beside.fits) + len(recipe.models) * (len(plan.fits) + 1))
+    beside = _side_plans(result)
+    extra = sum(len(side.fits) for side in beside.values())
+    share = 1 - extra / (extra + len(recipe.models) * (len(plan.fits) + 1))
     with ExitStack() as stack:
         pool = pool or stack.enter_context(Pool())
         result = _train(result, plan, final, pool, part(progress, 0, share), watch)
-        best = result.recommended
-        if best is None or not beside.fits:
-            return result
-        tasks = [
-            replace(f.task(result.choice(best.key), recipe), message="Checking the best model")
-            for f in beside.fits
-        ]
-        outcomes = sorted(pool.run(tasks, part(progress, share, 1)), key=lambda outcome: outcome.index)
-    if errors := [outcome.error for outcome in outcomes if outcome.error]:
-        checked = replace(best, remarks=(*best.remarks, f"Its further checks failed: {errors[0]}"))
-    else:
-        checked = beside.scored(best, [outcome.value.predicted for outcome in outcomes])
-    return replace(result, models=tuple(checked if model is best else model for model in result.models))
+        return _check_best(result, beside, pool, part(progress, share, 1))
 
 
 def prepare(table: Table, recipe: Recipe) -> Result:
@@ -133,16 +123,34 @@ def _final_fit(result: Result) -> Fit:
     return Fit(result.samples, result.layout, rows, rows[:0], keep=True)
 
 
-def _side_plan(result: Result) -> Plan:
+def _side_plans(result: Result) -> dict[Part, Plan]:
     """The figures that stand beside the headline, for the recommended model alone."""
-    samples, plan = result.samples, Plan(result.samples)
+    samples, plans = result.samples, {}
     if result.layout.scheme is not Scheme.RANDOM:
         shuffled = scheme.shuffled(samples, result.recipe)
         folds = shuffled.folds(result.recipe.validation.folds)
+        plans[Part.RANDOM_CV] = plan = Plan(samples)
         plan.add(Part.RANDOM_CV, shuffled, folds[:1] if len(samples) > _AMPLE_ROWS else folds)
     if 0 < len(samples.ground) < len(samples.inputs):
+        plans[Part.GROUND_CV] = plan = Plan(samples)
         plan.add(Part.GROUND_CV, result.layout, result.folds, samples=samples.with_inputs(samples.ground))
-    return plan
+    return plans
+
+
+def _check_best(result: Result, plans: dict[Part, Plan], pool: Pool, progress: Progress) -> Result:
+    if (best := result.recommended) is None:
+        return result
+    tasks = [fit.task(result.choice(best.key), result.recipe) for plan in plans.values() for fit in plan.fits]
+    tasks = [replace(task, message=f"Checking {best.name} further") for task in tasks]
+    outcomes = iter(sorted(pool.run(tasks, progress), key=lambda outcome: outcome.index))
+    checked = best
+    for scored, plan in plans.items():
+        own = [next(outcomes) for _ in plan.fits]
+        if error := next((outcome.error for outcome in own if outcome.error), None):
+            checked = replace(checked, remarks=(*checked.remarks, f"{PART_NAMES[scored]}: no score. {error}"))
+        else:
+            checked = plan.scored(checked, [outcome.value.predicted for outcome in own])
+    return replace(result, models=tuple(checked if model is best else model for model in result.models))
 
 
 def _train(result: Result, plan: Plan, final: Fit, pool: Pool, progress: Progress, watch: Watcher) -> Result:

@@ -75,10 +75,14 @@ def figures(result: Result) -> list[tuple[str, str, str]]:
     return found
 
 
+def failures(result: Result) -> list[str]:
+    return [f"{model.name} failed. {model.error}" for model in result.models if model.error]
+
+
 def warnings(result: Result) -> list[str]:
     """What a reader must know before trusting the headline."""
     best, samples = result.recommended, result.samples
-    found = [f"{model.name} failed. {model.error}" for model in result.models if model.error]
+    found = failures(result)
     if best is None:
         return found
     if not beats_the_mean(result, best):

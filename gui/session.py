@@ -120,7 +120,7 @@ class Session(QObject):
 
     def train(self, recipe: Recipe, then: Callable[[Result], object] | None = None) -> None:
         """Trains on the present table in the background, and adds the study to the project."""
-        from engine import study
+        from engine import study, summary
 
         table, shares = self.table, {choice.key: 0.0 for choice in recipe.models}
         assert table is not None
@@ -133,7 +133,7 @@ class Session(QObject):
         def done(result: Result) -> None:
             assert self.project is not None
             if result.recommended is None:
-                self.training.failed.emit(" ".join(f"{m.name} failed. {m.error}" for m in result.models[:3]))
+                self.training.failed.emit(" ".join(summary.failures(result)[:3]))
                 return
             self.update(self.project.with_new_study(result))
             if then:

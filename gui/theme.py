@@ -57,10 +57,13 @@ def model_colour(key: str) -> str:
     return series_colour(_model_places()[key]) if key in _model_places() else _GREY
 
 
+def series_dashes(index: int) -> Qt.PenStyle:
+    """Series that share a colour differ in this, and so do neighbours, for the sake of greyscale."""
+    return _DASHES[(index + index // len(SERIES)) % len(_DASHES)]
+
+
 def model_dashes(key: str) -> Qt.PenStyle:
-    """Models that share a colour differ in this, and so do neighbours, for the sake of greyscale."""
-    place = _model_places().get(key, 0)
-    return _DASHES[(place + place // len(SERIES)) % len(_DASHES)]
+    return series_dashes(_model_places().get(key, 0))
 
 
 def font(pixels: int = 13, bold: bool = False) -> QFont:
@@ -69,6 +72,8 @@ def font(pixels: int = 13, bold: bool = False) -> QFont:
     chosen.setPixelSize(pixels)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    # Inter's alternate "=" and "≤" have no Unicode mapping, so they could not be searched for in a PDF.
+    chosen.setFeature(QFont.Tag("calt"), 0)
     return chosen
 
 

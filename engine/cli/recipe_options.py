@@ -2,13 +2,16 @@
 
 import argparse
 from dataclasses import replace
+from pathlib import Path
 
+from engine.data.importing import import_table
 from engine.data.screening import with_target
 from engine.data.table import Role, Table
 from engine.defaults import default_recipe
 from engine.errors import UserError
 from engine.models import catalog
-from engine.recipe import ModelChoice, Recipe, Scaling, Scheme, Search, Tuning, Value
+from engine.models.catalog.entry import Setting
+from engine.recipe import ModelChoice, Recipe, Scaling, Scheme, Search, Tuning
 from engine.samples import require_target
 from engine.validation.metrics import METRICS
 
@@ -26,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", default=[], metavar="KEY.SETTING=VALUE", help="change a model's setting")
     add("--preset", metavar="KEY", help="one paper's models, preprocessing, split and metrics")
     add("--tune", choices=list(Search), help="tune each model inside every fold")
+    add("--grid", action="append", default=[], metavar="KEY.SETTING=A,B", help="search these values")
     add("--trials", type=int, default=30, metavar="N", help="Optuna's budget of trials (30)")
     add("--seconds", type=float, metavar="S", help="Optuna's budget of time for each fit")
     add("--rises-with", nargs="+", default=[], metavar="COL", help="the target only rises with these inputs")
@@ -51,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="also predict each stretch from those before",
     )
     add("--hold-out", metavar="COL=VALUE", help="keep these rows aside as a validation set")
-    add("--validate-on", metavar="FILE", help="a second file, as a validation set")
+    add("--validate-on", type=Path, metavar="FILE", help="a second file, as a validation set")
     add = parser.add_argument_group("preprocessing").add_argument
     add("--scaling", choices=list(Scaling), type=Scaling, help="default: what each model needs")
     add("--log-target", action="store_true", default=None, help="learn the target's logarithm")
@@ -96,11 +100,7 @@ def recipe_from(args: argparse.Namespace, table: Table) -> tuple[Table, Recipe]:
         name, level = _halves(args.hold_out, "=", "--hold-out COL=VALUE")
         validation = replace(validation, held_out=(table.column(name).name, level))
     if args.validate_on:
-        from pathlib import Path
-
-        from engine.data.importing import import_table
-
-        validation = replace(validation, other_table=import_table(Path(args.validate_on)))
+        validation = replace(validation, other_table=import_table(args.validate_on))
     monotone = {table.column(name).name: 1 for name in args.rises_with}
     for name in args.falls_with:
         if monotone.setdefault(table.column(name).name, -1) == 1:
@@ -121,16 +121,24 @@ def _models(args: argparse.Namespace, default: tuple[ModelChoice, ...]) -> tuple
     if args.models:
         keys = catalog.expand(key for word in args.models for key in word.split(",") if key)
         chosen = {key: chosen.get(key, ModelChoice(key)) for key in keys}
-    for assignment in args.set:
-        path, text = _halves(assignment, "=", "--set KEY.SETTING=VALUE")
-        key, name = _halves(path, ".", "--set KEY.SETTING=VALUE")
-        value: Value = catalog.entry(key).setting(name).checked(text)
-        if key not in chosen:
-            raise UserError(f'--set names "{key}", which is not among the models to train.')
-        chosen[key] = replace(chosen[key], settings=chosen[key].settings | {name: value})
     if args.tune:
         tuning = Tuning(Search(args.tune), trials=args.trials, seconds=args.seconds)
-        return tuple(replace(choice, tuning=tuning) for choice in chosen.values())
+        chosen = {key: replace(choice, tuning=tuning) for key, choice in chosen.items()}
+
+    def assigned(option: str, assignment: str) -> tuple[ModelChoice, Setting, str]:
+        path, text = _halves(assignment, "=", f"{option} KEY.SETTING=VALUE")
+        key, name = _halves(path, ".", f"{option} KEY.SETTING=VALUE")
+        if catalog.entry(key).key not in chosen:
+            raise UserError(f'{option} names "{key}", which is not among the models to train.')
+        return chosen[key], catalog.entry(key).setting(name), text
+
+    for assignment in args.set:
+        choice, setting, text = assigned("--set", assignment)
+        chosen[choice.key] = replace(choice, settings=choice.settings | {setting.name: setting.checked(text)})
+    for assignment in args.grid:
+        choice, setting, text = assigned("--grid", assignment)
+        grid = (choice.tuning or Tuning()).grid | {setting.name: tuple(map(setting.checked, text.split(",")))}
+        chosen[choice.key] = replace(choice, tuning=Tuning(Search.GRID, grid))
     return tuple(chosen.values())
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Matrix, Vector
-from engine.predictors.encoding import BLANK_FLAG, VALUE, Encoding, TargetScale
+from engine.predictors.encoding import BLANK_FLAG, VALUE, Encoding, TargetScale, power_transform
 from engine.recipe import Scaling
 
 # Rarer levels than the commonest so many are treated as unseen, so that a column of names stays narrow.
@@ -92,8 +92,6 @@ def _scaled(encoding: Encoding, x: Matrix, chosen: np.ndarray, scaling: Scaling)
 
 def _with_powers(encoding: Encoding, features: Matrix, chosen: np.ndarray) -> Encoding:
     """Maximum-likelihood powers in a moderate range, on a scale that no change of unit alters."""
-    from scipy import optimize, stats
-
     power, positive = encoding.power.copy(), encoding.positive.copy()
     origin, span = encoding.origin.copy(), encoding.span.copy()
     for j in chosen:
@@ -103,11 +101,17 @@ def _with_powers(encoding: Encoding, features: Matrix, chosen: np.ndarray) -> En
         # Far from zero (a coordinate) Box–Cox is a straight line that only loses digits.
         positive[j] = 0 < column.min() < 100 * np.ptp(column)
         origin[j], span[j] = (0, column.min()) if positive[j] else (column.mean(), column.std())
-        likelihood = stats.boxcox_llf if positive[j] else stats.yeojohnson_llf
-        power[j] = optimize.minimize_scalar(
-            lambda p, of, values: -of(p, values),
-            args=(likelihood, (column - origin[j]) / span[j]),
-            bounds=(-2, 2) if positive[j] else (-1, 3),
-            options={"xatol": 1e-4},
-        ).x
+        power[j] = _likeliest_power((column - origin[j]) / span[j], positive[j])
     return replace(encoding, power=power, positive=positive, origin=origin, span=span)
+
+
+def _likeliest_power(values: Vector, positive: bool) -> float:
+    """The likelihood is written out, since scipy.stats' own takes ten times as long."""
+    from scipy.optimize import minimize_scalar
+
+    jacobian = np.mean(np.log(values) if positive else np.sign(values) * np.log1p(np.abs(values)))
+    return minimize_scalar(
+        lambda power: np.log(power_transform(values, power, positive).var()) / 2 - (power - 1) * jacobian,
+        bounds=(-2, 2) if positive else (-1, 3),
+        options={"xatol": 1e-4},
+    ).x

@@ -55,12 +55,8 @@ class Encoding:
 
     def transformed(self, features: Matrix) -> Matrix:
         for j in np.flatnonzero(~np.isnan(self.power)):
-            value, power = (features[:, j] - self.origin[j]) / self.span[j], self.power[j]
-            if self.positive[j]:
-                features[:, j] = _box_cox(np.log(np.maximum(value, SMALLEST_RATIO)), power)
-            else:
-                size = np.log1p(np.abs(value))
-                features[:, j] = np.where(value >= 0, _box_cox(size, power), -_box_cox(size, 2 - power))
+            ratios = (features[:, j] - self.origin[j]) / self.span[j]
+            features[:, j] = power_transform(ratios, self.power[j], self.positive[j])
         return features
 
     def names(self, inputs: Sequence[str], levels: Sequence[Sequence[str]]) -> list[str]:
@@ -88,6 +84,14 @@ class Encoding:
 
 # Box–Cox has no value at zero: a new value at or below this share of the smallest one seen is held there.
 SMALLEST_RATIO = 0.1
+
+
+def power_transform(values: Vector, power: float, positive: bool) -> Vector:
+    """Box–Cox if `positive`, else Yeo–Johnson."""
+    if positive:
+        return _box_cox(np.log(np.maximum(values, SMALLEST_RATIO)), power)
+    size = np.log1p(np.abs(values))
+    return np.where(values >= 0, _box_cox(size, power), -_box_cox(size, 2 - power))
 
 
 def _box_cox(logarithm: Vector, power: float) -> Vector:

@@ -39,9 +39,11 @@ class Page(QWidget):
             wrap=False,
         )
         self._empty = holder(column(STRETCH, row(STRETCH, hint, STRETCH), row(STRETCH, go, STRETCH), STRETCH))
-        layout = column(self._content, self._empty)
-        layout.setContentsMargins(18, 14, 18, 12)
-        self.setLayout(layout)
+        self.frame = column(self._content, self._empty)
+        self.frame.setStretch(0, 1)
+        self.frame.setStretch(1, 1)
+        self.frame.setContentsMargins(18, 14, 18, 12)
+        self.setLayout(self.frame)
         self._empty.hide()
         self._outdated = True
         session.changed.connect(self.invalidate)

@@ -20,6 +20,7 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str, theme: themes.Theme, size: int) -> None:
         super().__init__(side, pen=theme.line, textPen=theme.muted, tickPen=theme.line)
         self._title, self._colour = "", theme.text
+        self.shown_between = (-math.inf, math.inf)  # no tick is drawn outside this
         self._metrics = QFontMetrics(themes.font(size))
         self.label.setFont(themes.font(size))
         self.setStyle(
@@ -57,9 +58,16 @@ class Axis(pg.AxisItem):
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         if self._tickSpacing is not None or self.logMode or not high > low:
             return super().tickSpacing(low, high, size)
-        rough = (high - low) / max(size / _PIXELS_PER_TICK[self.orientation], 2.5)
+        rough = (high - low) / max(size / _PIXELS_PER_TICK[self.orientation], 3.6)
         unit = 10 ** math.floor(math.log10(rough))
         return [(unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.85 * rough), 0)]
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        first, last = self.shown_between
+        levels = super().tickValues(low, high, size)
+        return [
+            (spacing, [value for value in values if first <= value <= last]) for spacing, values in levels
+        ]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode or not 1e-6 < spacing < 1e9:

@@ -32,6 +32,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         super().__init__()
         self.session, self.paper = session, paper
         self.setAntialiasing(True)
+        self.ci.setMaximumSize(1e5, 1e5)  # or it shrinks while its grid is empty, and stays so
         self.scene().sigMouseClicked.connect(self._clicked)
         if session:
             session.selection_changed.connect(self._show_selection)

@@ -62,12 +62,16 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     """Labelled fields. A label takes its field's tooltip."""
     layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     layout.setContentsMargins(0, 0, 0, 0)
+    add_fields(layout, *fields)
+    return layout
+
+
+def add_fields(layout: QFormLayout, *fields: tuple[str, QWidget]) -> None:
     for name, field in fields:
         title = label(name, "muted", wrap=False)
         title.setToolTip(field.toolTip())
         field.setAccessibleName(name)
         layout.addRow(title, field)
-    return layout
 
 
 def holder(layout: QLayout) -> QWidget:
@@ -93,7 +97,7 @@ def scrolled(content: QWidget) -> QScrollArea:
 
 
 def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
+    while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()

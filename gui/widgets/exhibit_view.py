@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QPlainTextEdit, QStackedWidget, QWidget
 
@@ -94,10 +94,14 @@ class ExhibitView(QFrame):
         return menu
 
     def changeEvent(self, event: QEvent) -> None:
-        recoloured = event.type() == QEvent.Type.PaletteChange and self.canvas.theme != theme.current()
-        if recoloured and self.exhibit is not None:
-            self.show_exhibit(self.exhibit)
+        if event.type() == QEvent.Type.PaletteChange:
+            # Later: Qt is walking its widgets now, and redrawing deletes some.
+            QTimer.singleShot(0, self, self._recolour)
         super().changeEvent(event)
+
+    def _recolour(self) -> None:
+        if self.exhibit is not None and self.canvas.theme != theme.current():
+            self.show_exhibit(self.exhibit)
 
     def _head(self, exhibit: Exhibit | None) -> None:
         self.exhibit = exhibit

@@ -23,15 +23,20 @@ class Setting:
     search: tuple[float, float] | None = None  # Optuna's range; without one it draws from `grid`
     log: bool = False  # that range is searched on a logarithmic scale
 
+    def text(self, value: Value) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return self.unset if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
+
     def checked(self, value: Value) -> Value:
         """`value`, which may be text as typed, as this setting's type."""
         text = str(value).strip()
         if self.default is None and (value is None or text.lower() in ("", "none", self.unset)):
             return None
         if self.type is bool:
-            if text.lower() not in ("true", "false"):
+            if text.lower() not in ("true", "false", "yes", "no"):
                 raise UserError(f'{self.label} must be true or false, not "{text}".')
-            return text.lower() == "true"
+            return text.lower() in ("true", "yes")
         if self.type is str:
             if self.choices and text not in self.choices:
                 raise UserError(f'{self.label} must be one of {", ".join(self.choices)}, not "{text}".')

@@ -1,0 +1,5 @@
+"""The Results screen."""
+
+from gui.pages.results.page import ResultsPage
+
+__all__ = ["ResultsPage"]

@@ -1,0 +1,115 @@
+"""The headline, the key figures, and the gallery of scores and plots. It also shows training as it runs."""
+
+from dataclasses import replace
+
+from engine import summary
+from engine.recipe import Scheme
+from engine.result import Result
+from engine.validation.learning import learning_curve
+from gui.exhibits import compared
+from gui.exhibits.exhibit import Exhibit
+from gui.jobs import Runner
+from gui.pages.page import Page
+from gui.pages.results.progress import ModelProgress
+from gui.pages.results.topics import Topics
+from gui.session import Session
+from gui.widgets.basics import Banner, button, card, clear, column, label, row, tooltip
+from gui.widgets.gallery import Gallery
+from gui.widgets.job_bar import JobBar
+
+
+class ResultsPage(Page):
+    needs_study = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "")
+        self._shown: Result | None = None
+        self.training_bar, self.progress = JobBar(session.training), ModelProgress()
+        self.warnings, self._figures = Banner(), row(spacing=8)
+        self.gallery = Gallery(session)
+        self.topics = Topics(self.gallery)
+        self.topics.model.currentIndexChanged.connect(self._offer)
+        self._learning = Runner(self)
+        self._learning_for: tuple[Result, str] | None = None
+        tip = "The order of the rows was taken for the order along the ground. If it is not, train again like this."
+        self.use_random = button("Use random folds", self._use_random_folds, "link", tip)
+        self.to_report = button("Report…", lambda: session.page_requested.emit("report"))
+        self.header.addWidget(self.use_random)
+        self.header.addWidget(self.to_report)
+        self.body.addLayout(column(self.progress, self._figures, self.warnings, JobBar(self._learning)))
+        self.body.addWidget(self.gallery, 1)
+        # Above the rest, so that a failure shows even when there is no study.
+        self.frame.insertWidget(0, self.training_bar)
+        session.training.busy_changed.connect(self.invalidate)
+        session.training_advanced.connect(self.invalidate)
+
+    @property
+    def ready(self) -> bool:
+        return super().ready or self.session.training.busy
+
+    def refresh(self) -> None:
+        session, busy = self.session, self.session.training.busy
+        result = session.live if busy else session.study.result if session.study else None
+        self.progress.setVisible(busy and len(session.shares) > 1)
+        self.progress.show_shares(session.shares if busy else {})
+        self.to_report.setVisible(not busy)
+        automatic = result is not None and result.recipe.validation.scheme is Scheme.AUTO
+        by_order = (
+            result is not None and result.layout.scheme is Scheme.BLOCKED and result.samples.chainage is None
+        )
+        self.use_random.setVisible(automatic and by_order and not busy)
+        if result is None or not result.models:
+            self._shown = None
+            self._summarise(None)
+            self.gallery.offer(())
+            self.gallery.view.show_message("Each model appears here as soon as it is scored.")
+        elif result is not self._shown or not busy:
+            if result is not self._shown:
+                self._learning.cancel()
+                self.topics.adopt(result)
+            self._shown = result
+            self._summarise(result)
+            self._offer()
+
+    def _summarise(self, result: Result | None) -> None:
+        complete = result is not None and len(result.models) == len(result.recipe.models)
+        clear(self._figures)
+        self.heading.setText(summary.headline(result) if result and complete else "Training…")
+        warnings = (
+            summary.warnings(result) if result and complete else summary.failures(result) if result else []
+        )
+        self.warnings.say(" ".join(warnings[:3]) + (" …" if len(warnings) > 3 else ""))
+        self.warnings.setToolTip(tooltip("\n".join(warnings)))
+        for name, value, meaning in summary.figures(result) if result and complete else ():
+            texts = label(name, "muted"), label(value, "section")
+            tile = card(*texts)
+            tile.layout().setSpacing(1)  # type: ignore[union-attr]
+            tile.setToolTip(tooltip(meaning))
+            self._figures.addWidget(tile, len(value) + 8)
+
+    def _offer(self) -> None:
+        if (result := self._shown) is None:
+            return
+        if self.session.training.busy:
+            self.gallery.offer([self.topics.scores(result)])
+        else:
+            self.gallery.offer(self.topics.all(result, self._learning_curve))
+
+    def _learning_curve(self) -> Exhibit | str:
+        study, key = self.session.study, self.topics.model.value
+        assert study is not None
+        result, pool = study.result, self.session.pool
+        if study.learning and study.learning.model == key:
+            return compared.learning(result, study.learning)
+        if not (self._learning.busy and self._learning_for == (result, key)):
+            self._learning_for = result, key
+            self._learning.start(
+                lambda progress: learning_curve(result, key, pool, progress),
+                lambda curve: self.session.update_study(result, learning=curve),
+            )
+        return "The model is refitted on smaller and smaller shares of the rows."
+
+    def _use_random_folds(self) -> None:
+        if self._shown:
+            recipe = self._shown.recipe
+            self.session.train(replace(recipe, validation=replace(recipe.validation, scheme=Scheme.RANDOM)))

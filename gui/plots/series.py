@@ -1,0 +1,41 @@
+"""Measured and predicted values along the drive or the rows."""
+
+import numpy as np
+
+from engine.arrays import Indices, Vector
+from engine.data.table import Kind
+from engine.samples import Samples
+from gui.plots.canvas import Canvas, faded
+from gui.plots.legend import Key
+from gui.plots.parity import describe_prediction
+
+
+def along(samples: Samples) -> tuple[Vector, str]:
+    """Where each sample lies, and that axis's title. Depths of several boreholes would overlap."""
+    chainage = samples.chainage
+    if chainage and chainage.kind is Kind.NUMBER and not chainage.missing and samples.group is None:
+        return chainage.values, chainage.label
+    distinct = (np.diff(samples.rows) > 0).all()
+    return (samples.rows * 1.0, "Sheet row") if distinct else (samples.positions + 1.0, "Row of the table")
+
+
+def draw_series(
+    canvas: Canvas,
+    samples: Samples,
+    predicted: Vector,
+    bounds: tuple[Vector, Vector] | None,
+    colour: str,
+    positions: Indices | None,
+) -> None:
+    x, title = along(samples)
+    plot = canvas.plot(title, samples.target.label)
+    order = np.argsort(x, kind="stable")
+    order = order[~np.isnan(predicted[order])]
+    measured = np.where(np.isnan(predicted), np.nan, samples.y)
+    canvas.legend(Key("Measured", canvas.theme.muted, "dot"), Key("Predicted", colour))
+    if bounds:
+        canvas.band(plot, x[order], bounds[0][order], bounds[1][order], colour)
+        canvas.legend(Key("90% interval", faded(colour, 60), "box"))
+    describe = lambda index: describe_prediction(samples, predicted, index)  # noqa: E731
+    canvas.points(plot, x, measured, canvas.theme.muted, describe, positions, size=5.5)
+    canvas.line(plot, x[order], predicted[order], colour, 1.5)
