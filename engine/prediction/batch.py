@@ -65,7 +65,7 @@ class Batch:
         inside = (self.estimates.lower <= self.measured) & (self.measured <= self.estimates.upper)
         return int((inside & self.scored).sum())
 
-    @property
+    @cached_property
     def summary(self) -> str:
         done = ~np.isnan(self.estimates.predicted)
         words = f"{self.model.name} predicted {done.sum():,} of {wording.count(len(done), 'row')}"

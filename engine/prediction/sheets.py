@@ -55,7 +55,7 @@ def batch_sheet(batch: Batch, inputs: bool = True) -> Sheet:
         fields.append(Field("Warning", found.notes, help="Why the interval may not hold for this row."))
     if inputs:
         fields += [_field(column) for column in batch.inputs]
-    return Sheet(f"Predicted {target.name}", tuple(fields), " ".join([batch.summary, *batch.remarks]))
+    return Sheet(f"Predicted {target.name}", tuple(fields), " ".join(batch.remarks))
 
 
 def score_sheet(batch: Batch) -> Sheet | None:

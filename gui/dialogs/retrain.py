@@ -24,11 +24,10 @@ def add_log_and_retrain(session: Session, parent: QWidget) -> "OldModelDialog | 
     study, before = session.study, session.table
     if study is None or before is None or (table := append_log(session, parent)) is None:
         return None
-    if session.table is not table:
-        session.edit_table(table, "Add a log")
     if len(table) == len(before):
         session.announced.emit("The log holds no new rows, so nothing was retrained.")
         return None
+    session.edit_table(table, "Add a log")
     session.train(study.result.recipe)
     dialog = OldModelDialog(
         session, study.result, rows_of(table, np.arange(len(table)) >= len(before)), parent

@@ -1,5 +1,6 @@
 """Many rows at once: from a file, the clipboard, or the table's own rows that have no target yet."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from gui.exhibits.exhibit import Exhibit
 from gui.exhibits.predictions import batch_exhibits
 from gui.jobs import Runner
 from gui.session import Session
-from gui.widgets.basics import STRETCH, button, column, label, row
+from gui.widgets.basics import STRETCH, Banner, button, column, label, row
 from gui.widgets.exhibit_view import ask_where_to_save
 from gui.widgets.gallery import Gallery, Topic
 from gui.widgets.job_bar import JobBar
@@ -41,11 +42,11 @@ class BatchPanel(QWidget):
             "", self._predict_own, tip="The rows of this project's table whose target is blank."
         )
         self.export = button(
-            "Export…", self._export, tip="The rows with their predictions, as .xlsx or .csv."
+            "Save predictions…", self._export, tip="The rows with their predictions, as .xlsx or .csv."
         )
         self.forget = button("Clear", self._forget, tip="Removes these rows from the project and its report.")
         self.source = label(look="muted", wrap=False)
-        self.gallery = Gallery(session)
+        self.summary, self.gallery = Banner("info"), Gallery(session)
         buttons = row(
             button("Open a file…", self._browse, "primary", "Its columns may be in any order and any units."),
             button("Paste rows", self._paste, tip="Cells copied from a spreadsheet, with their headers."),
@@ -55,8 +56,8 @@ class BatchPanel(QWidget):
             self.forget,
             self.export,
         )
-        layout = column(buttons, self.bar, self.saving_bar, self.gallery)
-        layout.setStretch(3, 1)
+        layout = column(buttons, self.bar, self.saving_bar, self.summary, self.gallery)
+        layout.setStretch(4, 1)
         self.setLayout(layout)
 
     def show_model(self, study: Study, model: ModelResult, level: float) -> None:
@@ -96,7 +97,9 @@ class BatchPanel(QWidget):
 
         def work(progress: Progress) -> tuple[Batch, list[Exhibit]]:
             batch = predict_table(study.result, table, model.key, level, progress)
-            return batch, batch_exhibits(batch)
+            listed, *others = batch_exhibits(batch)
+            # The summary stands above them all, and would be repeated in these captions.
+            return batch, [listed, *(replace(exhibit, caption="") for exhibit in others)]
 
         def done(found: tuple[Batch, list[Exhibit]]) -> None:
             self._shown = table, model, level
@@ -109,6 +112,7 @@ class BatchPanel(QWidget):
     def _show(self, batch: Batch | None, exhibits: list[Exhibit]) -> None:
         assert self._asked is not None
         self.batch = batch
+        self.summary.say(batch.summary if batch else "")
         self.export.setEnabled(batch is not None)
         self.forget.setEnabled(self._asked[0].batch is not None or batch is not None)
         self.source.setText(batch.table.source.label[:50] if batch else "")

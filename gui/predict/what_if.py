@@ -70,15 +70,15 @@ class WhatIf(QWidget):
         self._list.setContentsMargins(0, 0, 4, 0)
         reset = button("Reset", self._reset, "link", "Back to a typical measured sample.")
         inputs = card(row(label("Inputs", "section"), STRETCH, reset), scrolled(holder(self._list)))
-        inputs.setFixedWidth(390)
         self.name, self.prediction = label(look="muted", wrap=False), label(look="title", wrap=False)
-        self.interval = label(
-            tip="The measured value should lie in this range that share of the time.", wrap=False
-        )
-        self.warning = label()
-        self.warning.setFixedHeight(78)
-        top = row(column(self.name, self.prediction, self.interval, spacing=0), self.warning, spacing=28)
-        top.setStretch(1, 1)
+        self.interval = label(tip="How often the measured value should lie in this range.", wrap=False)
+        self.warning = label(look="info")
+        self.warning.setFixedHeight(66)  # so that no slider moves from under the pointer when it changes
+        answer = card(column(self.name, self.prediction, self.interval, spacing=0), self.warning)
+        both = column(answer, inputs)
+        both.setStretch(1, 1)
+        side = holder(both)
+        side.setFixedWidth(390)
         self.figure, self.similar = ExhibitView(session), ExhibitView(session)
         self.similar.setFixedHeight(26 * _SIMILAR + 92)
         self.views = QTabBar(drawBase=False)
@@ -86,9 +86,9 @@ class WhatIf(QWidget):
         self.views.addTab("Why")
         self.views.currentChanged.connect(self._draw)
         self.figure.controls.addWidget(self.views)
-        answers = column(card(top), self.figure, self.similar)
-        answers.setStretch(1, 1)
-        layout = row(inputs, answers)
+        answers = column(self.figure, self.similar)
+        answers.setStretch(0, 1)
+        layout = row(side, answers)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -172,8 +172,9 @@ class WhatIf(QWidget):
         doubts = [f"{found.notes[0]}. The interval may not hold here."] if found.notes[0] else []
         if not summary.beats_the_mean(self._result, self._asked[0]):
             doubts.append("This model predicts no better than the mean does.")
-        inside = f"Inside what the model has seen. The interval holds {summary.where_it_holds(self._result)}."
-        self._say(" ".join(doubts) or inside, "warning" if doubts else "muted")
+        where = summary.where_it_holds(self._result)
+        inside = f"Inside what the model has seen. The interval comes from its errors {where}."
+        self._say(" ".join(doubts) or inside, "warning" if doubts else "info")
         self.similar.show_exhibit(answer.similar)
         self._settle.start()
         self.answered.emit()
@@ -183,14 +184,14 @@ class WhatIf(QWidget):
         self._drawing.cancel()
         self.prediction.setText(wording.UNDEFINED)
         self.interval.setText(" ")
-        self._say(reason, "error" if reason else "muted")
+        self._say(reason, "error" if reason else "info")
         for view in (self.figure, self.similar):
             view.show_message("")
         self.answered.emit()
 
     def _say(self, text: str, look: str) -> None:
         set_look(self.warning, look)
-        self.warning.setText(text if len(text) < 230 else f"{text[:220]}…")
+        self.warning.setText(text if len(text) < 140 else f"{text[:135]}…")
         self.warning.setToolTip(tooltip(text))
 
     def _draw(self) -> None:

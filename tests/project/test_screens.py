@@ -1,0 +1,179 @@
+"""The Predict screen, the studies dialog and retraining, driven as a user drives them."""
+
+import csv
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFileDialog
+
+from engine import wording
+from engine.data import combining
+from engine.data.table import Table
+from engine.export.calculator.cells import FIRST_CASE_COLUMN
+from engine.export.calculator.choice import calculator_for
+from engine.export.calculator.inputs import FIRST_INPUT_ROW
+from engine.recipe import ModelChoice
+from engine.samples import matrix
+from engine.sheet import Sheet
+from gui.dialogs import retrain
+from gui.dialogs.studies import StudiesDialog
+from gui.exhibits import predictions
+from gui.exhibits.exhibit import Figure
+from gui.plots.printing import save_figure
+from tests.project.simulated import INPUTS, drive_log
+
+
+@pytest.fixture
+def page(qtbot, window, project):
+    window.session.open(project)
+    page = window.go("predict")
+    qtbot.waitUntil(lambda: page.what_if.answer is not None, timeout=30_000)
+    return page
+
+
+def pick(choice, value):
+    choice.pick(value)
+    choice.activated.emit(choice.currentIndex())
+
+
+def type_in(qtbot, field, text):
+    field.edit.selectAll()
+    qtbot.keyClicks(field.edit, text)
+
+
+def test_the_what_if_follows_typing_and_sliding(qtbot, page, result):
+    what_if, (ucs, bts, vp, rock, index) = page.what_if, page.what_if.fields
+    pick(page.model, "linear")
+    pick(rock.choice, 1)
+    for field, text in ((ucs, "900"), (bts, "9,5"), (vp, "4100")):
+        type_in(qtbot, field, text)
+    row = [900, 9.5, 4100, 1, 900 / 9.5]
+    qtbot.waitUntil(lambda: what_if.answer is not None and what_if.answer.row.tolist() == row)
+    expected = result.model("linear").predict(np.array([row]))[0]
+    assert what_if.prediction.text() == wording.quantity(expected, "m/h")
+    assert "UCS 900 MPa is above" in what_if.warning.text()
+    assert (index.edit.text(), index.edit.isEnabled()) == ("94.74", False)
+
+    qtbot.mouseClick(ucs.slider, Qt.MouseButton.LeftButton, pos=QPoint(ucs.slider.width() // 2, 8))
+    qtbot.waitUntil(lambda: what_if.answer.row[0] == float(ucs.edit.text()))
+    assert 100 < what_if.answer.row[0] < 140
+    qtbot.waitUntil(
+        lambda: (
+            what_if.figure.exhibit is not None and what_if.prediction.text() in what_if.figure.caption.text()
+        )
+    )
+    assert len(what_if.similar.exhibit) == 4
+
+
+@pytest.mark.parametrize("text", ["hard", "1,250", "1e999"])
+def test_what_cannot_be_read_gives_no_stale_number(qtbot, page, text):
+    type_in(qtbot, page.what_if.fields[0], text)
+    qtbot.waitUntil(lambda: text in page.what_if.warning.text())
+    qtbot.wait(30)
+    assert page.what_if.prediction.text() == wording.UNDEFINED
+
+
+def test_a_file_is_predicted_kept_and_exported(qtbot, window, page, result, tmp_path, monkeypatch):
+    (tmp_path / "ahead.csv").write_text(
+        "Rock,Vp (km/s),BTS (MPa),UCS (GPa)\ngneiss,4.2,10,0.12\ngneiss,4,8,0.1\n"
+    )
+    page.tabs.setCurrentWidget(page.rows)
+    page.rows.open(tmp_path / "ahead.csv")
+    qtbot.waitUntil(page.rows.wizard.finish_button.isEnabled, timeout=20_000)
+    page.rows.wizard.finish_button.click()
+    qtbot.waitUntil(lambda: page.rows.batch is not None, timeout=20_000)
+    assert len(window.session.study.batch) == 2 and window.session.unsaved
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.csv"), ""))
+    with qtbot.waitSignal(window.session.announced):
+        page.rows.export.click()
+    written = [
+        float(row["prediction"]) for row in csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    ]
+    x = np.array([[120, 10, 4200, 0, 12], [100, 8, 4000, 0, 12.5]])
+    np.testing.assert_allclose(written, result.model().predict(x))
+
+    with qtbot.waitSignal(page.rows.runner.failed):
+        page.rows.predict(Table.of(drive_log().column("UCS")))
+    assert "BTS" in page.rows.bar.error.text() and len(window.session.study.batch) == 2
+    page.rows.forget.click()
+    assert window.session.study.batch is None and not page.rows.export.isEnabled()
+
+
+def test_the_tables_unmeasured_rows_are_offered(qtbot, window, page):
+    rate = window.session.table.column("PR")
+    blanked = replace(rate, values=np.where(np.arange(60) < 3, np.nan, rate.values))
+    window.session.edit_table(window.session.table.with_column(blanked), "Blank")
+    page.tabs.setCurrentWidget(page.rows)
+    assert "3 unmeasured rows" in page.rows.own.text()
+    page.rows.own.click()
+    qtbot.waitUntil(lambda: page.rows.batch is not None)
+    assert page.rows.batch.table.rows.tolist() == [2, 3, 4]
+
+
+def test_another_model_is_offered_as_the_calculator(qtbot, window, page, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "c.xlsx"), ""))
+    pick(page.model, "knn")
+    type_in(qtbot, page.what_if.fields[0], "123")
+    qtbot.waitUntil(lambda: page.what_if.answer.row[0] == 123)
+    other = calculator_for(window.session.study.result, window.session.study.result.model("knn"))[1].name
+    user.answers(f"Use {other}")
+    with qtbot.waitSignal(window.session.announced):
+        page.calculator.click()
+    sheet = openpyxl.load_workbook(tmp_path / "c.xlsx").active
+    assert other in sheet["A1"].value and sheet.cell(FIRST_INPUT_ROW, FIRST_CASE_COLUMN).value == 123
+
+
+def test_the_report_gets_the_batch(session, project, tmp_path):
+    assert predictions.exhibits(project.study) == []
+    rows, figure, scores = predictions.exhibits(replace(project.study, batch=drive_log(9, seed=4)))
+    assert isinstance(rows, Sheet) and isinstance(figure, Figure) and (len(rows), len(scores)) == (9, 2)
+    save_figure(figure, tmp_path / "rows.pdf")
+    assert (tmp_path / "rows.pdf").stat().st_size > 2000
+
+
+def test_studies_are_compared_renamed_and_deleted(qtbot, window, project, result, user):
+    older = replace(result, fingerprint="other rows")
+    window.session.open(project.with_new_study(older))
+    dialog = StudiesDialog(window.session, window)
+    dialog.open()
+    qtbot.waitUntil(lambda: dialog.view.exhibit is not None)
+    assert [field.values[0] for field in dialog.view.exhibit.fields] == [
+        "Data",
+        "up to date",
+        "stale: changed since",
+    ]
+    dialog.names.item(1).setText("pr STUDY 1")
+    qtbot.waitUntil(lambda: "already" in dialog.error.text())
+    dialog.names.item(1).setText("<b>Week 2")
+    qtbot.waitUntil(lambda: window.session.study.name == "<b>Week 2")
+    dialog.names.setCurrentRow(0)
+    user.answers("Cancel", "Delete")
+    dialog.delete.click()
+    assert len(window.session.project.studies) == 2
+    dialog.delete.click()
+    assert [study.name for study in window.session.project.studies] == ["<b>Week 2"]
+    dialog.reject()
+
+
+def test_a_new_log_judges_the_old_model_and_trains_another(qtbot, window, project, result, monkeypatch):
+    recipe = replace(result.recipe, models=(ModelChoice("linear"),))
+    window.session.open(
+        replace(project, studies=(replace(project.study, result=replace(result, recipe=recipe)),))
+    )
+    week = drive_log(10, seed=5, start=2500)
+    monkeypatch.setattr(retrain, "append_log", lambda session, _: combining.append(session.table, week).table)
+    dialog = retrain.add_log_and_retrain(window.session, window)
+    qtbot.waitUntil(
+        lambda: len(window.session.project.studies) == 2 and bool(dialog.verdict.text()), timeout=30_000
+    )
+    errors = result.model().predict(matrix([week.column(name) for name in INPUTS])) - week.column("PR").values
+    assert (
+        f"RMSE of {wording.quantity(np.sqrt(np.mean(errors**2)), 'm/h')} on the new rows"
+        in dialog.verdict.text()
+    )
+    old, new = (study.result for study in window.session.project.studies)
+    assert len(new.samples) == 70 and old.is_stale(window.session.table) and not window.session.stale
+    dialog.accept()
