@@ -17,7 +17,8 @@ ROW_HEIGHT = 23  # pixels, at the least
 _TALLEST_ROW = 44
 _MOST_ROWS, _DEEPEST = 40, 5  # what one page holds; branches beyond are folded
 _GAP, _PADDING = 14, 5
-_SMALLEST_TEXT = 8
+# Tried in turn until the tree fits: the size of the text in pixels, and the longest name in ems.
+_FITS = ((12, 20), (11, 16), (10, 14), (9, 12), (9, 9), (8, 8), (8, 6))
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -34,9 +35,8 @@ class Box:
         return bool(self.node.children) and not self.children
 
     @property
-    def question(self) -> str:
-        more = f"  (+ {len(list(self.node.leaves()))} leaves)" if self.folded else ""
-        return f"{self.node.name} {self.node.answer}{more}"
+    def answer(self) -> str:
+        return self.node.answer + (f"  (+ {len(list(self.node.leaves()))} leaves)" if self.folded else "")
 
 
 def arrange(root: Node) -> list[Box]:
@@ -129,7 +129,7 @@ class _Drawing(pg.GraphicsWidget):
                 self._write(painter, inside, _count(box), _RIGHT)
                 inside.setRight(inside.right() - self._count_width)
                 self._write(painter, inside, self._value(box), _RIGHT, bold=True)
-                self._write(painter, inside.adjusted(0, 0, -self._value_width, 0), box.question, _LEFT)
+                self._write(painter, inside.adjusted(0, 0, -self._value_width, 0), self._question(box), _LEFT)
 
     def _write(
         self, painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag, bold: bool = False
@@ -137,18 +137,26 @@ class _Drawing(pg.GraphicsWidget):
         font = self._fonts[bold]
         painter.setFont(font)
         painter.setPen(QColor(self._theme.text))
-        shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideMiddle, area.width() + 1)
+        shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1)
         painter.drawText(area, side | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, shown)
+
+    def _name(self, box: Box) -> str:
+        metrics = QFontMetricsF(self._fonts[0])
+        return metrics.elidedText(box.node.name, Qt.TextElideMode.ElideRight, self._longest_name)
+
+    def _question(self, box: Box) -> str:
+        return f"{self._name(box)} {box.answer}"
 
     def _value(self, box: Box) -> str:
         return wording.quantity(box.node.value, self._unit)
 
     def _fit(self, view: pg.ViewBox) -> None:
-        """Each depth gets the width of its longest label. Text shrinks to fit, and is then cut short."""
+        """Each depth gets the width of its longest label. Names are cut short before numbers are."""
         self.resize(view.size())
         self._row_height = min(self.height() / len(self._ends), _TALLEST_ROW)
-        for size in range(self._largest_text, _SMALLEST_TEXT - 1, -1):
-            widths = self._measure(size)
+        for size, ems in _FITS:
+            self._longest_name = size * ems
+            widths = self._measure(min(size, self._largest_text))
             room = self.width() - self._value_width - self._count_width
             if sum(widths) <= room and self._line <= self._row_height - 3:
                 break
@@ -165,10 +173,10 @@ class _Drawing(pg.GraphicsWidget):
         for box in sorted(self._boxes, key=lambda box: (not box.children, -box.depth)):
             # A leaf runs on through the columns to its right.
             if box.children:
-                depth, needed = box.depth, max(bold(box.node.name), plain(box.node.answer)) + _GAP
+                depth, needed = box.depth, max(bold(self._name(box)), plain(box.node.answer)) + _GAP
             else:
-                depth, needed = -1, plain(box.question) - sum(widths[box.depth : -1])
-            widths[depth] = max(widths[depth], min(needed, 26 * size) + 2 * _PADDING + 2)
+                depth, needed = -1, plain(self._question(box)) - sum(widths[box.depth : -1])
+            widths[depth] = max(widths[depth], min(needed, 36 * size) + 2 * _PADDING + 2)
         return widths
 
 

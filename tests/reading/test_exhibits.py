@@ -93,4 +93,4 @@ def test_a_tree_too_large_for_a_page_is_folded():
 
     ends = [box for box in tree.arrange(grown(5)) if not box.children]
     assert [box.row for box in ends] == [row + 0.5 for row in range(27)]
-    assert {box.question for box in ends} == {"x ≤ 1  (+ 9 leaves)"}
+    assert {box.answer for box in ends} == {"≤ 1  (+ 9 leaves)"}
