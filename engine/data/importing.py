@@ -72,11 +72,11 @@ def draft(grid: Grid, source: Source, settings: ImportSettings, progress: Progre
         for cells, doubt in plausibility.doubts(column):
             reader.report(cells, doubt, True)
         notes += reader.notes
-    rows = np.array(grid.lines)[layout.rows] if grid.lines else layout.rows + 1
+
     table = Table(
         roles.with_roles(columns),
-        rows.astype(np.int64),
-        np.zeros(len(rows), bool),
+        layout.rows + 1,
+        np.zeros(len(layout.rows), bool),
         source,
         (*grid.notes, *layout.notes, *notes),
         settings=settings,

@@ -92,7 +92,7 @@ class ColumnsPage(QWidget):
                 for place, item in enumerate(items):
                     self.grid.setItem(position, place, item)
                 if first and one.role is Role.TARGET:
-                    self.grid.setCurrentCell(position, TARGET)
+                    self.grid.setCurrentCell(position, NAME)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space does to the current cell what a click does."""

@@ -114,7 +114,7 @@ class SheetPage(QWidget):
             for value, reading in question.answers:
                 answer = {question.setting: value}
                 own = settings.with_column(replace(settings.for_column(question.header), **answer))
-                text = f"{reading}, and so in all {alike} columns" if whole_file else reading
+                text = f"{reading}, and the other columns likewise" if whole_file else reading
                 chosen = replace(settings, **answer) if whole_file else own  # type: ignore[arg-type]
                 self.answers.addWidget(button(text, partial(self.changed.emit, chosen)))
         self.answers.addStretch(1)
@@ -129,7 +129,8 @@ class SheetPage(QWidget):
     def _use_selection(self) -> None:
         if block := self.view.selected_block():
             only_header = block.bottom - block.top <= 3
-            cells = f"{letters(block.left)}{block.top + 1}:{letters(block.right - 1)}{'' if only_header else block.bottom}"
+            end = f"{letters(block.right - 1)}{'' if only_header else block.bottom}"
+            cells = f"{letters(block.left)}{block.top + 1}:{end}"
             self.changed.emit(replace(self.form.settings, cell_range=cells))
 
     def _mark_rows(self, keep: bool) -> None:
@@ -152,7 +153,5 @@ def _legend() -> list[QLabel]:
     keys = []
     for part, (background, text) in shades().items():
         keys.append(label(part, wrap=False))
-        keys[-1].setStyleSheet(
-            f"background: {background.name()}; color: {text.name()}; padding: 2px 10px; border: 1px solid {theme.current().line}"
-        )
+        keys[-1].setStyleSheet(f"background: {background.name()}; color: {text.name()}; padding: 2px 10px")
     return keys

@@ -50,7 +50,7 @@ class ImportWizard(QDialog):
         self._session, self._choose_roles = session, choose_roles
         self._origin: Path | str = ""
         self._waiting: list[Choice] = []  # made, but not yet in the preview's table
-        self._reading = self._finishing = False
+        self._reading = self._finishing = self._fresh = False
 
         self.file_page, self.sheet_page, self.columns_page = FilePage(), SheetPage(), ColumnsPage()
         self._pages = QStackedWidget()
@@ -82,9 +82,8 @@ class ImportWizard(QDialog):
 
     def read(self, origin: Path | str) -> None:
         """Starts on a file, or on pasted text."""
-        self._origin, self.preview = origin, Preview(ImportSettings())
+        self._origin, self.preview, self._fresh = origin, Preview(ImportSettings()), True
         self.setWindowTitle(f"Import {origin.name if isinstance(origin, Path) else PASTED.lower()}")
-        self.sheet_page.display(self.preview)
         self._go(1)
         self._start(first_preview, layouts.known_layouts())
 
@@ -142,6 +141,9 @@ class ImportWizard(QDialog):
         self.preview = replace(shown, signature=shown.signature or self.preview.signature)
         self._reading, self._waiting = False, []
         self._refresh_page()
+        if self._fresh and self._ready:
+            (self.finish_button if self.finish_button.isDefault() else self.next_button).setFocus()
+        self._fresh = False
         if self._finishing:
             self.accept()
 

@@ -31,7 +31,6 @@ class _Group:
     units: list[str] = field(default_factory=list)
     types: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
 
     @property
     def depths(self) -> list[str]:
@@ -95,7 +94,6 @@ def read_ags(text: str, settings: ImportSettings) -> Grid:
         header_rows=2,
         text_columns=frozenset(place for place, n in enumerate(used) if group.types[n] in _TEXT_TYPES),
         joinable=tuple(joinable),
-        lines=(0, 0, *group.lines),
     )
 
 
@@ -114,7 +112,7 @@ def _groups(text: str) -> dict[str, _Group]:
                 raise csv.Error
             elif kind == "DATA":
                 group.rows.append(cells)
-                group.lines.append(reader.line_num)
+
             else:
                 (group.units if kind == "UNIT" else group.types)[:] = cells
     except csv.Error:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 
 import numpy as np
 
-from engine.arrays import Matrix, Vector
+from engine.arrays import Indices, Mask, Matrix, Vector
 from engine.data.reading import dates
 from engine.data.reading.grid import Block, Cell, Grid, cell_text
 from engine.data.reading.numbers import Form, form_of, is_number, read_number
@@ -37,8 +38,11 @@ _STATISTICS: dict[str, Callable[[Vector], float]] = {
 }
 # A real sample can equal these in every column, as the last row of a rising series does.
 _COINCIDENTAL = ("median", "min", "max", "count")
+_CLASSES = ("good", "poor", "fair", "bad", "high", "low", "weak", "strong", "hard", "soft")
 _TAIL_ROWS = 12
 _CHECKED_COLUMNS = 8
+_LONGEST_SECTION = 2_000
+_MOST_LABELS = 500
 
 
 class Body:
@@ -53,7 +57,7 @@ class Body:
             _spelt(row) for row in grid.cells[area.top - header_rows : area.top, area.left : area.right]
         }
         self._text = [column for column in range(self._cells.shape[1]) if column not in self._numeric]
-        self._shapes: dict[int, dict[str, int]] = {}
+        self._shapes: dict[int, Counter[str]] = {}
         self._found: dict[int, str] = {}
 
     def not_data(self) -> dict[int, str]:
@@ -107,42 +111,51 @@ class Body:
             return _REMARK
         if numbers:
             alone = apart and len(texts) == 2 < len(cells) - 1 and row >= len(self._cells) - _TAIL_ROWS
-            return _REMARK if alone and not self._belongs(texts[0], opening) else ""
-        if all(form_of(text) is not Form.WORD for text in texts) or self._belongs(texts[0], opening):
+            return _REMARK if alone and not self._belongs(row, opening) else ""
+        if all(form_of(text) is not Form.WORD for text in texts) or self._belongs(row, opening):
             return ""
         return _REMARK if len(texts) == 1 or (words and (apart or len(texts) <= len(cells) / 2)) else ""
 
     def _numbers_follow(self, row: int) -> bool:
         return any(sum(map(is_number, cells)) for cells in self._cells[row + 1 : row + 4])
 
-    def _belongs(self, text: str, column: int) -> bool:
-        """Whether text looks like the rest of its column, as the name of a sample with no results does."""
+    def _belongs(self, row: int, column: int) -> bool:
+        """Whether a cell looks like others of its column, as the name of a sample with no results does."""
+        cell = self._cells[row, column]
         if column in self._numeric:
-            return form_of(text) is not Form.WORD
+            return form_of(cell) is not Form.WORD
+        measured = self._measured
         if column not in self._shapes:
-            beside_numbers = self._cells[self._filled[:, self._numeric].any(axis=1), column]
-            self._shapes[column] = dict.fromkeys((_shape(cell_text(cell)) for cell in set(beside_numbers)), 1)
-        return _shape(text) in self._shapes[column]
+            self._shapes[column] = Counter(map(_shape, self._cells[measured, column]))
+        return self._shapes[column][_shape(cell)] > measured[row]
+
+    @cached_property
+    def _measured(self) -> Mask:
+        return np.asarray(~np.isnan(self._values).all(axis=1))
 
     def _find_summaries(self) -> None:
         labelled = self._labelled()
-        data = [row for row in range(len(self._cells)) if row not in self._found]
-        plain = [row for row in data if row not in labelled]
-        if not plain:
+        plain = self._data()
+        plain = plain[~np.isin(plain, list(labelled))]
+        if not len(plain):
             return
-        section: list[int] = []
-        closed = False
-        for row in data if labelled else ():
-            if row not in labelled:
-                section, closed = [] if closed else section, False
-                section.append(row)
-            elif labelled[row] or self._summarises(row, section, plain):
-                self._found[row], closed = _SUMMARY, True
-        data = [row for row in data if row not in self._found]
+        start = end = 0  # of the plain rows that the next summary may be of
+        for row in sorted(labelled.keys() - self._found.keys()):
+            if (above := int(np.searchsorted(plain, row))) > end:
+                section = plain[end:above]
+            else:
+                section = plain[start:end]
+            if labelled[row] or self._summarises(row, section[-_LONGEST_SECTION:], plain):
+                self._found[row] = _SUMMARY
+                start, end = (end, above) if above > end else (start, end)
+        data = self._data()
         for count in range(min(_TAIL_ROWS, len(data) - 3), 0, -1):
             if self._are_summaries(data[-count:], data[:-count]):
-                self._found |= dict.fromkeys(data[-count:], _SUMMARY)
+                self._found |= dict.fromkeys(data[-count:].tolist(), _SUMMARY)
                 return
+
+    def _data(self) -> Indices:
+        return np.delete(np.arange(len(self._cells)), list(self._found))
 
     def _labelled(self) -> dict[int, bool]:
         """Rows with a word such as "Average", and whether it cannot be a category that is so named."""
@@ -153,26 +166,30 @@ class Body:
             words = {cell for cell in set(cells) if type(cell) is str and not cell[:1].isdigit()}
             if labels := {word for word in words if _LABEL.fullmatch(word.strip())}:
                 rows = [row for row, cell in enumerate(cells) if cell in labels]
+                graded = any(word.strip().lower() in _CLASSES for word in words)
+                if len(rows) > _MOST_LABELS and column not in first_two:
+                    continue
                 for row in rows:
-                    # "Average" is also a class of rock; a class is in the midst of its column, and recurs.
-                    classlike = "average" in cells[row].lower() and column > 0 and self._filled[row, 0]
+                    # "Average" is also a class of rock, among others such as "Good", beside a sample's name.
+                    classlike = "average" in cells[row].lower() and (
+                        graded or (column > 0 and self._filled[row, 0])
+                    )
                     rare = len(rows) <= 8 and len(labels) == len(rows) and not classlike
                     found[row] = found.get(row, False) or column in first_two or rare
         return found
 
-    def _summarises(self, row: int, section: list[int], everything: list[int]) -> bool:
-        runs = (section, everything) if row > everything[-1] else (section,)
-        return any(
-            len(rows) > 1 and self._statistic(row, rows, 0) not in ("", *_COINCIDENTAL) for rows in runs
-        ) or (
-            row - 1 in self._found
-            and row + 1 not in everything[-1:]
-            and self._found[row - 1] == _SUMMARY
-            and bool(section)
-            and bool(self._statistic(row, section, 0))
-        )
+    def _summarises(self, row: int, section: Indices, everything: Indices) -> bool:
+        """Whether a labelled row holds a statistic of the rows since the last one, or at the foot of all."""
+        in_a_run = self._found.get(row - 1) == _SUMMARY or not self._filled[row, self._text].all()
+        for rows in (section, everything) if row > everything[-1] else (section,):
+            name = self._statistic(row, rows, 0, by_chance=0.01) if len(rows) > 1 else ""
+            if name and (
+                name not in _COINCIDENTAL or in_a_run or "average" not in str(self._cells[row]).lower()
+            ):
+                return True
+        return False
 
-    def _are_summaries(self, rows: list[int], above: list[int]) -> bool:
+    def _are_summaries(self, rows: Indices, above: Indices) -> bool:
         """Whether unlabelled rows at the foot are statistics of the rows above them."""
         names = self._filled[above[-50:]].all(axis=0)
         apart = rows[0] - 1 in self._found or (names[0] and not self._filled[rows, 0].any())
@@ -187,13 +204,13 @@ class Body:
         telling = set(found) - set(_COINCIDENTAL)
         return len(set(found)) == len(found) and bool(telling or (apart and {"min", "max"} <= set(found)))
 
-    def _statistic(self, row: int, rows: list[int], slack: float, by_chance: float = 1) -> str:
+    def _statistic(self, row: int, rows: Indices, slack: float, by_chance: float = 1) -> str:
         """The statistic of `rows` that `row` holds, to its digits, unless that could well be chance."""
         stated = self._values[row]
         columns = np.flatnonzero(~np.isnan(stated))
         if not len(columns):
             return ""
-        above = self._values[np.array(rows)] if len(rows) < 2000 else self._many(rows)
+        above = self._values[rows]
         for name, statistic in _STATISTICS.items():
             chance, misses = 1.0, 0
             for column in columns:
@@ -210,10 +227,6 @@ class Body:
                 if chance <= by_chance or name in _COINCIDENTAL:
                     return name
         return ""
-
-    def _many(self, rows: list[int]) -> Matrix:
-        """A spread of rows cannot stand in for all: a sum needs every one."""
-        return self._values[np.fromiter(rows, np.int64, len(rows))]
 
     @cached_property
     def _values(self) -> Matrix:
@@ -241,5 +254,5 @@ def _spelt(cells: Iterable[Cell]) -> tuple[str, ...]:
     return tuple(cell_text(cell).casefold().lstrip("\ufeff") for cell in cells)
 
 
-def _shape(text: str) -> str:
-    return re.sub(r"\d+", "9", text.casefold())
+def _shape(cell: Cell) -> str:
+    return re.sub(r"\d+", "9", cell_text(cell).casefold())

@@ -76,6 +76,8 @@ class ColumnReader:
         return replace(column, quantity=quantity, reason=reason)
 
     def report(self, cells: Mask, message: str, warning: bool) -> None:
+        if self.question:
+            return  # what was made of the cells depends on the answer
         name, place = self._heading.name, self._heading.place
         self.notes.append(
             Note(f'"{name}", {cells_named(self._rows[cells], place)}: {message}.', name, warning)
@@ -155,7 +157,9 @@ class ColumnReader:
 
     def _as_numbers(self, column: Column, file_marks: set[str]) -> Column:
         numbers = self._numbers
-        mark = self._own.decimal_mark or self._settings.decimal_mark or ("." if self._grid.lines else "")
+        mark = (
+            self._own.decimal_mark or self._settings.decimal_mark or ("." if self._grid.header_rows else "")
+        )
         guess = numbers.decimal_mark(file_marks, self._grid.separator)
         if isinstance(guess, Doubt):
             if not mark:
@@ -165,8 +169,23 @@ class ColumnReader:
             mark = guess  # the column's own cells outweigh a choice, which may be for another file
         mark = mark or (guess if isinstance(guess, str) else ".")
         values, unit = numbers.numbers(mark, column.unit, self._settings.censored, self.report)
+        place = self._heading.place
+        percent = [
+            row for b in self._grid.percentages if b.left <= place < b.right for row in range(b.top, b.bottom)
+        ]
+        if percent and (scaled := np.isin(self._rows, percent) & numbers.stored).any():
+            some = bool((numbers.stored & ~scaled).any())
+            self.report(
+                scaled, f"shown as percentages{', unlike the rest' * some}, so 85% is read as 85", some
+            )
+            unit = unit or "%"
         typed = ~numbers.stored & ~np.isnan(values)
-        if self._grid.sheets and not self._grid.lines and typed.any() and not numbers.count(Form.CHAINAGE):
+        if (
+            self._grid.sheets
+            and not self._grid.header_rows
+            and typed.any()
+            and not numbers.count(Form.CHAINAGE)
+        ):
             self.report(typed, "stored as text, read as numbers", False)
         elif len(numbers.proven_marks) > 1:
             self.report(

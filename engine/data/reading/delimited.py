@@ -20,6 +20,7 @@ from engine.progress import Progress
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Vertical bar", ",": "Comma", " ": "Spaces"}
 _NOT_TEXT = "The file is not a table: it is neither a workbook nor text."
 _SAMPLE_LINES = 200
+_TWO_NUMBERS = re.compile(r"\d+ +[-+]?\d+")  # what a comma leaves of "1,5 2,5"
 # What Excel and loggers write. chardet takes the lone ², ³ or ° of a unit for a letter of Thai, Big5 or
 # Central European, so those are used only when the user names them.
 _LIKELY_ENCODINGS = (
@@ -77,10 +78,11 @@ def _likely_separator(sample: str) -> str:
         except csv.Error:
             rows = []
         shares[separator] = sum(len(row) > 1 for row in rows) / max(len(rows), 1)
-        numbers[separator] = sum(is_number(cell) for row in rows if len(row) > 1 for cell in row[:40])
+        cells = [cell for row in rows if len(row) > 1 for cell in row[:40]]
+        numbers[separator] = sum(is_number(cell) or -2 * bool(_TWO_NUMBERS.fullmatch(cell)) for cell in cells)
     usual = [separator for separator in SEPARATORS if shares[separator] >= 0.3]
     # A comma also splits every decimal-comma number in two, and a space every grouped one.
-    most = max((numbers[separator] for separator in usual), default=0)
+    most = max([0, *(numbers[separator] for separator in usual)])
     fair = (s for s in usual if numbers[s] >= most * (0.75 if s == "," else 0.3) and (s != " " or most))
     return next(fair, ",")
 
@@ -128,7 +130,9 @@ def _spaced_rows(text: str) -> list[list[str]]:
             row if len(row) in (0, width) else [line.strip()] for row, line in zip(rows, lines, strict=True)
         ]
     used = {place for line in lines[max(first - 1, 0) :] for place, sign in enumerate(line) if sign != " "}
-    starts = [place for place in sorted(used) if place - 1 not in used]
+    starts = [place for place in sorted(used) if not {place - 1, place - 2} & used]
+    if len(starts) < width:
+        starts = [place for place in sorted(used) if place - 1 not in used]
     if len(starts) < width:
         raise UserError(
             f"Line {uneven[0] + 1} has {len(rows[uneven[0]])} values where the others have {width}, and "

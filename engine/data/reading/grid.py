@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ class Grid:
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
     uncalculated: tuple[tuple[int, int], ...] = ()  # formulas with no stored value
+    percentages: tuple[Block, ...] = ()  # stored as 0.85 but shown as 85%, and 85 in `cells`
     encoding: str = ""  # of a text file
     separator: str = ""  # of a text file
     notes: tuple[Note, ...] = ()
@@ -59,7 +61,6 @@ class Grid:
     header_rows: int | None = None
     text_columns: frozenset[int] = frozenset()
     joinable: tuple[str, ...] = ()  # groups with a location and a depth
-    lines: tuple[int, ...] = ()  # each row's line in the file
 
     @cached_property
     def filled(self) -> Mask:
@@ -88,6 +89,9 @@ def check_size(rows: int, columns: int) -> None:
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
+    if isinstance(cell, timedelta):
+        seconds = abs(round(cell.total_seconds()))
+        return f"{'-' * (cell.days < 0)}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     if isinstance(cell, bool):
         return str(cell).upper()
     return str(cell).strip()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.data import vocabulary
-from engine.data.reading.grid import Grid, cell_text, letters
+from engine.data.reading.grid import Grid, cell_text, cells_named, letters
 from engine.data.reading.locating import Layout
 from engine.data.reading.names import split_unit, tidy, unit_in
 from engine.data.table import Note
@@ -57,7 +57,8 @@ def headings(grid: Grid, layout: Layout) -> tuple[list[Heading], list[Note]]:
         if not name and rows:
             notes.append(
                 Note(
-                    f"Column {letters(place)} has data but no header; check that no row has slipped sideways.",
+                    f"No header stands over {cells_named(layout.rows[grid.filled[layout.rows, place]], place)}; "
+                    "check that no row has slipped sideways.",
                     unique,
                     True,
                 )

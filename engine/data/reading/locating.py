@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.data.reading.body import BLANK_ROW, NEXT_TABLE, Body
 from engine.data.reading.grid import (
     Block,
     Cell,
+    Cells,
     Grid,
     cell_text,
     letters,
@@ -139,7 +141,8 @@ def _header(grid: Grid, area: Block) -> tuple[int, int]:
     candidates = [
         row for row in words if words[row] and any(values[later] for later in values if later > row)
     ]
-    anchor = max(candidates, key=lambda row: (words[row], widths[row]), default=wide)
+    plain = {row: not _is_preamble(grid.cells[row, area.left : area.right]) for row in candidates}
+    anchor = max(candidates, key=lambda row: (plain[row], words[row], widths[row]), default=wide)
     first_values = next((row for row in values if values[row] > max(words[row], len(numeric) / 2)), anchor)
     if words[anchor] < len(numeric) / 2 and (first_values < anchor or widths[anchor] < widths[wide] / 2):
         anchor = wide  # a remark among the data, or a title above a table that has no names
@@ -156,7 +159,7 @@ def _header(grid: Grid, area: Block) -> tuple[int, int]:
     return top, start
 
 
-def _names_columns(cells: list[Cell] | np.ndarray) -> bool:
+def _names_columns(cells: Cells) -> bool:
     """Whether a row of numbers is a header all the same: "Sample, 0.075, 2, 4.75"."""
     return any(
         vocabulary.recognise(*split_unit(cell)) for cell in cells if _is_word(cell) and isinstance(cell, str)
@@ -184,9 +187,7 @@ def _tops_header(grid: Grid, area: Block, row: int) -> bool:
     """Whether the row above a header is more of it, and not a title or a line such as "Project:, Metro"."""
     cells = grid.cells[row, area.left : area.right]
     places = np.flatnonzero(cells != "")
-    if not len(places) or any(
-        _is_value(c) or cell_text(c).endswith(":") or cell_text(c).startswith("#") for c in cells[places]
-    ):
+    if not len(places) or _is_preamble(cells) or any(map(_is_value, cells[places])):
         return False
     merged = [b for b in grid.merged if b.top == row and area.left <= b.left < area.right]
     if len(places) == 1:
@@ -197,6 +198,15 @@ def _tops_header(grid: Grid, area: Block, row: int) -> bool:
         )
     return bool(
         merged or len(places) > 2 or places[-1] > 1 or (len(cells) == 2 and _all_units(grid, area, row + 1))
+    )
+
+
+def _is_preamble(cells: Cells) -> bool:
+    """Such as "Project:, Metro" or a comment, but not a header in which every name ends in a colon."""
+    texts = [text for cell in cells if (text := cell_text(cell))]
+    labels = sum(text.endswith(":") for text in texts)
+    return 0 < labels < max(len(texts), 2) or bool(
+        texts and re.match(r"#\s*\w", texts[0]) and len(texts) < len(cells)
     )
 
 
@@ -229,7 +239,7 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     start = area.top + header_rows
     body = area._replace(top=start)
     left_out: dict[int, str] = {}
-    if start < area.bottom and not grid.lines:
+    if start < area.bottom and not grid.header_rows:
         left_out = Body(grid, body, header_rows, _number_columns(grid, body)).not_data()
     if settings.skip_hidden_rows:
         left_out = {

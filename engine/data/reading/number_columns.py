@@ -135,16 +135,12 @@ class NumberCells:
         """The mark that makes the doubtful cells about as large as the others, if only one does."""
         sure = [r.value(".") for r in self.readings.values() if r.form is Form.NUMBER and not r.ambiguous]
         sizes = np.abs(np.concatenate([self.values, np.array(sure, float)]))
-        if not len(sizes := sizes[sizes > 0]):
+        if not len(sizes := sizes[(sizes > 0) & np.isfinite(sizes)]):
             return ""
-        gaps = {
-            mark: abs(
-                math.log10(
-                    np.median([abs(self.readings[t].value(mark) or 1) for t in doubtful]) / np.median(sizes)
-                )
-            )
-            for mark in ".,"
+        typical = {
+            mark: np.median([abs(self.readings[text].value(mark) or 1) for text in doubtful]) for mark in ".,"
         }
+        gaps = {mark: abs(math.log10(size) - math.log10(np.median(sizes))) for mark, size in typical.items()}
         return next((mark for mark, gap in gaps.items() if gap < 1), "")
 
     def numbers(self, mark: str, unit: str, censored: Censored, report: Report) -> tuple[Vector, str]:

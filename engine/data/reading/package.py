@@ -38,6 +38,7 @@ class Survey:
     hidden_columns: set[int] = field(default_factory=set)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
     merged: list[Block] = field(default_factory=list)
+    percentages: list[Block] = field(default_factory=list)
 
 
 def check_package(package: ZipFile) -> None:
@@ -58,7 +59,13 @@ def check_package(package: ZipFile) -> None:
 
 def survey_xlsx(package: ZipFile, sheet: str, progress: Progress) -> Survey:
     survey, height, width = Survey(), 0, 1
+    percent = b"|".join(b"%d" % style for style in _percent_styles(package))
     for xml in _whole_rows(package, _sheet_part(package, sheet), progress):
+        for name, row in (
+            re.findall(rb' r="([A-Z]+)(\d+)" s="(?:%s)"[^>/]*>' % percent, xml) if percent else ()
+        ):
+            column = column_number(name.decode())
+            survey.percentages.append(Block(int(row) - 1, column, int(row), column + 1))
         if b"hidden=" in xml:
             survey.hidden_rows.update(int(row) - 1 for row in _HIDDEN_ROW.findall(xml))
             for first, last in _HIDDEN_COLUMNS.findall(xml):
@@ -113,13 +120,31 @@ def _survey_ods_row(cells: ElementTree.Element, row: int, survey: Survey) -> int
         has_value = cell.get(f"{_OFFICE}value-type") or len(cell)
         if cell.get(f"{_TABLE}formula") and not has_value:
             survey.uncalculated.append((row, column))
-        column += _count(cell, "columns-repeated")
+        first, column = column, column + _count(cell, "columns-repeated")
+        if has_value == "percentage":
+            survey.percentages.append(Block(row, first, row + _count(cells, "rows-repeated"), column))
         reach = column if has_value else reach
     return reach
 
 
 def _count(element: ElementTree.Element, what: str) -> int:
     return int(element.get(f"{_TABLE}number-{what}", 1))
+
+
+def _percent_styles(package: ZipFile) -> list[int]:
+    if "xl/styles.xml" not in package.namelist():
+        return []
+    styles = ElementTree.fromstring(package.read("xl/styles.xml"))
+    codes = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/{*}numFmt")}
+    # 9 and 10 are built in. A quoted or escaped sign is only printed, and does not scale the number.
+    percent = {
+        "9",
+        "10",
+        *(key for key, code in codes.items() if "%" in re.sub(r'"[^"]*"|[\\_*].', "", code)),
+    }
+    return [
+        n for n, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")) if style.get("numFmtId") in percent
+    ]
 
 
 def _sheet_part(package: ZipFile, sheet: str) -> str:

@@ -47,7 +47,10 @@ def read_workbook(content: bytes, sheet: str, progress: Progress) -> Grid:
         return _Workbook(content).grid(sheet, progress)
     except PasswordError:
         raise UserError(_LOCKED) from None
-    except _FAULTS:
+    except BaseException as error:
+        # A panic in calamine's Rust is no Exception, and its class cannot be imported.
+        if not isinstance(error, _FAULTS) and type(error).__name__ != "PanicException":
+            raise
         raise UserError(_LOCKED if _ENCRYPTED in content else _DAMAGED) from None
 
 
@@ -106,6 +109,11 @@ class _Workbook:
         cells = cells_of(sheet.to_python(skip_empty_area=False, preserve_errors=True))
         if CellError in set(map(type, cells.ravel().tolist())):
             cells.flat = [cell.value if type(cell) is CellError else cell for cell in cells.flat]
+        for block in survey.percentages:
+            shown = cells[block.slices]
+            shown.flat = [
+                float(f"{100 * cell:.15g}") if type(cell) in (float, int) else cell for cell in shown.flat
+            ]
         return Grid(
             cells,
             sheet=name,
@@ -114,6 +122,7 @@ class _Workbook:
             hidden_rows=frozenset(survey.hidden_rows),
             hidden_columns=frozenset(survey.hidden_columns),
             uncalculated=tuple(survey.uncalculated),
+            percentages=tuple(survey.percentages),
         )
 
 
