@@ -191,7 +191,7 @@ def assign(
     distance = wording.quantity(reach, "days" if own.kind is Kind.DATE else own.unit)
     if brought and not filled.any():
         raise UserError(
-            f'No row lies within {distance} of a result in {_name(other)}; check "{own.name}" and the reach.'
+            f"No row lies within reach of a result in {_name(other)}; check the positions and the reach."
         )
     rule = "the stretch it lies in" if other_end else "the nearest result"
     sentence = (

@@ -70,6 +70,12 @@ def set_role(table: Table, name: str, role: Role) -> Table:
         return _recorded(screening.with_target(table, column.name), line)
     if role is Role.CHAINAGE and column.has_levels:
         raise UserError(f'The chainage must be a number or a date, but "{column.name}" holds words.')
+    if role in (Role.GROUND, Role.MACHINE) and column.kind in (Kind.DATE, Kind.TEXT):
+        if column.kind is Kind.DATE or not 0 < 2 * len(column.levels) <= len(table):
+            raise UserError(
+                f'"{column.name}" cannot be an input: it holds neither numbers nor repeated categories.'
+            )
+        column = replace(column, kind=Kind.CATEGORY)
     if role in (Role.CHAINAGE, Role.GROUP):
         for earlier in table.with_role(role):
             table = table.with_column(replace(earlier, role=Role.IGNORE))

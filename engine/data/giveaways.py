@@ -9,10 +9,11 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Indices, Vector, spread_rows
-from engine.data import derived, identities
+from engine.data import derived, identities, trends
 from engine.data.identities import Relation
 from engine.data.statistics import ranks
 from engine.data.table import Column, Kind, Role, Table
+from engine.data.trends import Form
 
 SAMPLE_ROWS = 600
 
@@ -133,6 +134,12 @@ def _smallest_sets(
             if any(c.name in found for c in members):
                 continue
             culprit = _derived_one(members, relation.sways, cleared)
+            if (
+                len(members) == 1
+                and same_reading <= SAME_READING
+                and _is_main_cause(relation, target, columns)
+            ):
+                continue
             if _is_identity(relation, members, culprit) or _is_same_reading(relation, culprit, same_reading):
                 # When every member is a measurement, it is the target that was calculated.
                 ground = [c for c in members if c.role is not Role.MACHINE]
@@ -163,6 +170,24 @@ def _is_same_reading(relation: Relation, culprit: Column, tolerance: float) -> b
     plain = relation.product and all(abs(power) == 1 for power in relation.whole)
     one_to_one = plain and abs(relation.constant - 1) < 0.1
     return one_to_one and relation.whole_scatter <= tolerance and not _measured(culprit)
+
+
+def _is_main_cause(relation: Relation, target: Column, columns: list[Column]) -> bool:
+    """Whether other inputs explain what this one leaves. What a copy of the target leaves is mere noise."""
+    own = columns[relation.members[0]]
+    line = trends.fit(Form.POWER if relation.product else Form.LINEAR, own.values, target.values)
+    if line is None or relation.scatter <= EXACT:
+        return False
+    rest = target.values - line.predict(own.values)
+    for other in columns:
+        both = ~np.isnan(rest + other.values)
+        if other is not own and (count := int(both.sum())) >= 30:
+            sixths = (6 * (ranks(other.values[both]) - 1) / count).astype(int)
+            centred = ranks(rest[both]) - (count + 1) / 2
+            explained = (np.bincount(sixths, centred) ** 2 / np.maximum(np.bincount(sixths), 1)).sum()
+            if explained > (0.1 + 20 / count) * (centred**2).sum():
+                return True
+    return False
 
 
 def _measured(column: Column) -> bool:

@@ -56,7 +56,8 @@ def conform(table: Table, column: Column, like: Column) -> Column:
         column = replace(column, values=_numbers(table, column, like), kind=Kind.NUMBER)
     if column.kind is not like.kind:
         raise UserError(f'"{column.name}" should be a {like.kind} column, but it is a {column.kind} column.')
-    if not column.unit or not like.unit or column.unit == like.unit:
+    alike = spelling(column.unit) == spelling(like.unit) and not units.is_unit(like.unit)
+    if not column.unit or not like.unit or alike:
         return replace(like, values=column.values)
     try:
         return replace(like, values=units.convert(column.values, column.unit, like.unit))

@@ -108,7 +108,7 @@ def bin_edges(values: Vector) -> Vector:
         return (known[0] if len(known) else 0.0) + np.array([-0.5, 0.5])
     low, lower, upper, high = np.quantile(known, [0, 0.25, 0.75, 1])
     span = high - low
-    width = np.clip(2 * (upper - lower) / len(known) ** (1 / 3), span / 60, span / (np.log2(len(known)) + 1))
+    width = np.clip(2 * (upper - lower) / len(known) ** (1 / 3), span / 40, span / (np.log2(len(known)) + 1))
     decade = 10 ** np.floor(np.log10(width))
     width = min(decade * np.array([1, 2, 5, 10]), key=lambda step: abs(np.log(step / width)))
     if width <= 1 and (known == np.round(known)).all():

@@ -17,7 +17,7 @@ from gui.session import Session
 from gui.widgets.basics import STRETCH, Choice, column, form, holder, label, row, tooltip
 
 _FILES = "Data (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.ags);;All files (*)"
-_POSITIONS = ("chainage", "chainage-from", "depth", "depth-from")
+_POSITIONS = (("chainage", "chainage-from"), ("depth", "depth-from"))
 
 
 class Way(StrEnum):
@@ -143,10 +143,10 @@ class CombineDialog(PreviewDialog):
         def named(source: Table, quantities: Sequence[str]) -> str | None:
             return next((c.name for key in quantities for c in source.columns if c.quantity == key), None)
 
-        chainage = next((c.name for c in table.with_role(Role.CHAINAGE)), None)
-        here, there = named(table, _POSITIONS) or chainage, named(other, _POSITIONS)
-        self.position.pick(here)
-        self.other_position.pick(there)
+        pairs = [(named(table, kind), named(other, kind)) for kind in _POSITIONS]
+        here, there = next((pair for pair in pairs if all(pair)), (None, None))
+        for choice, source, name in ((self.position, table, here), (self.other_position, other, there)):
+            choice.pick(name or next((c.name for c in source.with_role(Role.CHAINAGE)), None))
         if there and other.column(there).quantity.endswith("-from"):
             self.end.pick(named(other, [other.column(there).quantity.replace("-from", "-to")]))
         if all(holes := [named(source, ["borehole"]) for source in (table, other)]):
@@ -159,7 +159,8 @@ class CombineDialog(PreviewDialog):
             self.average.setChecked(keys[0].quantity == "ring" and 2 * distinct < len(table))
         shared = sum(found is not None for found in matching.counterparts(other, table.columns))
         if shared < 0.75 * len(other.columns):
-            self.way.pick(Way.ASSIGN if here and there else Way.JOIN)
+            by_name = keys is not None and keys[0].quantity in ("ring", "identifier")
+            self.way.pick(Way.ASSIGN if here and not by_name else Way.JOIN)
 
 
 def _both(here: QWidget, there: QWidget, word: str = "and there") -> QWidget:

@@ -156,6 +156,7 @@ def boxes(view: View, column: Column, parts: Sequence[tuple[str, Indices]], viol
     def draw(canvas: Canvas, row: int, col: int) -> None:
         plot = canvas.plot("", column.label, row, col)
         plot.hideAxis("bottom")
+        canvas.grid.layout.setVerticalSpacing(22)
         plot.setXRange(*((-0.6, len(parts) - 0.4) if len(parts) > 1 else (-1, 1)), padding=0)
         plot.setYRange(extent.low, extent.high, padding=0.05)
         plot.setMouseEnabled(x=False)

@@ -66,7 +66,7 @@ def draw_correlations(canvas: Canvas, names: Sequence[str], r: Matrix) -> None:
     # Where the names do not fit below, the rows are numbered and the columns carry the numbers.
     room = (canvas.width() - 170) // count - 6
     numbered = (
-        max(map(QFontMetrics(theme.font(canvas.text_size)).horizontalAdvance, names)) > room and room < 75
+        max(map(QFontMetrics(theme.font(canvas.text_size)).horizontalAdvance, names)) > room and room < 55
     )
     canvas.categories(
         plot, "left", [f"{n}  {name}" if numbered else name for n, name in enumerate(names, 1)], 160
@@ -96,7 +96,7 @@ def draw_scatter_matrix(
     for i, (column, extent) in enumerate(zip(columns, extents, strict=True)):
         span = f"{wording.number(extent.low)} to {wording.quantity(extent.high, column.unit)}"
         cells[i, i] = (
-            QColor(canvas.theme.tint),
+            QColor(canvas.theme.surface),
             f"{textwrap.shorten(column.name, 40, placeholder='…')}\n{span}",
         )
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.data import roles, vocabulary
+from engine.data import roles, screening, vocabulary
 from engine.data.reading.names import split_unit
 from engine.data.table import Column, Kind, Source, Table
 
@@ -24,3 +24,15 @@ def build(columns, file="log.csv"):
 def table_of():
     """Makes a table, with units and roles but not screened, from {header: cells}."""
     return build
+
+
+@pytest.fixture(scope="session")
+def drive_table():
+    """Sixty rows with one outlier, one give-away, and a name that looks like markup."""
+    random = np.random.default_rng(0)
+    ucs, bts = random.uniform(100, 200, 60).round(1), random.uniform(6, 12, 60).round(1)
+    rate = (3 - ucs / 150 + random.uniform(-0.3, 0.3, 60)).round(2)
+    ucs[7] = 900
+    columns = {"Chainage (m)": np.arange(60) * 10, "UCS (MPa)": ucs, "BTS (MPa)": bts}
+    columns |= {"<b>Rock": ["Granite", "Gneiss", "Schist"] * 20, "PR (m/h)": rate, "Ratio": rate / bts}
+    return screening.with_target(screening.screen(build(columns)), "PR")

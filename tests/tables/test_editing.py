@@ -74,6 +74,9 @@ def test_dates_chainages_and_blanks_can_be_typed(lab):
     table = lab.with_column(Column("Day", np.zeros(3), Kind.DATE, role=Role.IGNORE))
     assert edits.set_cell(table, "Day", 0, "1970-01-03 12:00").column("Day").values[0] == 2.5
     assert edits.set_cell(table, "UCS", 0, "12+345.5").column("UCS").values[0] == 12345.5
+    assert edits.set_cell(table, "UCS", 0, "500 kPa").column("UCS").values[0] == pytest.approx(0.5)
+    with pytest.raises(UserError, match="cannot be an input"):
+        edits.set_role(table, "Day", Role.GROUND)
     assert edits.set_cell(table, "UCS", 0, " ").column("UCS").missing == 1
 
 

@@ -69,6 +69,7 @@ HONEST = {
     "tight power law": lambda a, b, c, e: 1.3 * a**0.85 * (1 + 0.03 * e),
     "tight plane": lambda a, b, c, e: 0.03 * a + 2 * b - 3 * c + 0.05 * e,
     "tight product": lambda a, b, c, e: b * c / a * (1 + 0.03 * e),
+    "one ruling input": lambda a, b, c, e: a + 2 * np.sin(b) + 0.5 * e,
     "planted formula": lambda a, b, c, e: 0.02 * a * c + np.sin(b),
     "planted steps": lambda a, b, c, e: 10 * np.round(c) + 0.3 * e,
 }
