@@ -16,10 +16,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from engine.workers import use_one_thread
-
-use_one_thread()
-
 import numpy as np
 from PySide6.QtCore import Qt
 

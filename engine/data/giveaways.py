@@ -181,11 +181,11 @@ def _is_main_cause(relation: Relation, target: Column, columns: list[Column]) ->
     rest = target.values - line.predict(own.values)
     for other in columns:
         both = ~np.isnan(rest + other.values)
-        if other is not own and (count := int(both.sum())) >= 30:
+        if other is not own and (count := int(both.sum())) >= 20:
             sixths = (6 * (ranks(other.values[both]) - 1) / count).astype(int)
             centred = ranks(rest[both]) - (count + 1) / 2
             explained = (np.bincount(sixths, centred) ** 2 / np.maximum(np.bincount(sixths), 1)).sum()
-            if explained > (0.1 + 20 / count) * (centred**2).sum():
+            if explained > min(0.1 + 20 / count, 0.55) * (centred**2).sum():
                 return True
     return False
 
@@ -219,7 +219,7 @@ def _derived_one(members: list[Column], sways: Sequence[float], cleared: set[str
         varied = len(values) / len(column.values)
         score = (
             2 * unrounded
-            + 2 * varied
+            + 1.2 * varied
             + 2 * (sways[index] / max(*sways, 1e-12)) ** 2
             + 0.3 * index / len(members)
         )

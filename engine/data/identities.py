@@ -66,7 +66,7 @@ def surfaces(x: Matrix, y: Vector, tolerance: float) -> list[tuple[int, ...]]:
             weights = np.ones((len(sets), len(v), 1))
             for _ in range(2):
                 weighted = (design * weights).mT
-                gram = weighted @ design + 1e-9 * np.eye(len(terms))
+                gram = _invertible(weighted @ design)
                 errors = np.abs(v - (design @ np.linalg.solve(gram, weighted @ v[:, None]))[..., 0])
                 limit = np.quantile(errors, 0.9, axis=1)
                 weights = (errors <= limit[:, None])[..., None]
@@ -74,6 +74,11 @@ def surfaces(x: Matrix, y: Vector, tolerance: float) -> list[tuple[int, ...]]:
         smaller = [set(members) for members in found]
         found += [tuple(s) for s in sets[exact].tolist() if not any(pair <= set(s) for pair in smaller)]
     return found
+
+
+def _invertible(gram: Matrix) -> Matrix:
+    """The slightest ridge, for columns that repeat one another."""
+    return gram + np.eye(gram.shape[-1]) * (1e-11 * gram + 1e-9)
 
 
 def _log(values: Matrix) -> Matrix:
@@ -165,7 +170,7 @@ def _fit(x: Matrix, y: Vector, members: tuple[int, ...], product: bool) -> Relat
     design = np.column_stack([z, np.ones(len(v))])
     kept = np.argsort(np.abs(z).max(axis=1))[: int(0.95 * len(v)) + 1]
     for _ in range(3):
-        inverse = np.linalg.inv(design[kept].T @ design[kept] + 1e-11 * len(v) * np.eye(len(members) + 1))
+        inverse = np.linalg.inv(_invertible(design[kept].T @ design[kept]))
         terms = inverse @ (design[kept].T @ (v[kept] - v[0]))
         errors = v - v[0] - design @ terms
         kept = np.argsort(np.abs(errors))[: int(0.85 * len(v)) + 1]

@@ -92,6 +92,22 @@ def test_chance_makes_no_give_away_in_a_small_wide_table(table_of, rows, width, 
     assert not [f for f in screening.findings(table) if f.topic is Topic.GIVE_AWAY]
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(
+    st.sampled_from([1, 7, 20, 150]), st.lists(st.integers(0, 9), min_size=2, max_size=7), st.integers(0, 99)
+)
+def test_screening_survives_degenerate_columns_and_changes_no_value(table_of, rows, kinds, seed):
+    random = np.random.default_rng(seed)
+    base = random.normal(size=rows)
+    shapes = [base, -base, base * 1e-30, np.exp(9 * base), base.round(), base > 1.5, base + 5e9]
+    shapes += [np.where(base > 0, np.nan, base), np.where(base > 2, 1e30, 0), random.standard_cauchy(rows)]
+    table = table_of({f"x{i}": shapes[kind] * 1.0 for i, kind in enumerate(kinds)})
+    screened = with_target(screening.screen(table), "x0")
+    for column in table.columns:
+        assert screened.column(column.name).values is column.values
+
+
 def test_a_calculated_target_loses_its_ingredients(table_of):
     a, b, c, _ = drive().values()
     table = table_of({"UCS (MPa)": a, "BTS (MPa)": b, "Is50 (MPa)": c})
