@@ -22,6 +22,8 @@ from engine.tunnel.stretches import Stretches, lay_out
 from engine.workers import Pool
 
 _ALWAYS_WORKING = Utilisation(Range.exactly(1.0))
+# Up to this many, each end of a stretch gets a date of its own; beyond, dates are interpolated within cells.
+_MOST_EXACT_STRETCHES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,42 +126,58 @@ def forecast(
 
 
 def _outlook(
-    found: Forecast, scenario: Scenario, chance: Chance, errors: ErrorModel | None, progress: Progress
+    found: Forecast, scenario: Scenario, chance: Chance, stand_in: ErrorModel | None, progress: Progress
 ) -> Outlook:
-    drive, samples, profile, calendar = found.drive, found.result.samples, found.profile, scenario.calendar
+    drive, along, calendar = found.drive, found.profile.along, scenario.calendar
     model = found.result.model(scenario.model)
-    if errors is None and model.key not in drive.errors:
-        raise UserError(f"The drive has not been forecast with {model.name} yet; open the Tunnel screen.")
-    timetable = Timetable(calendar, scenario.stoppages, profile.along)
+    timetable = Timetable(calendar, scenario.stoppages, along)
     face = timetable.latest(drive.as_built)
-    ground = predict_ground(
-        profile, samples, found.log, model, scenario, rates.per_revolution(found.unit), part(progress, 0, 0.6)
-    )
-    if errors is None:
-        both = drive.errors[model.key]
-        errors = both.settings_assumed if ground.inferred else both.settings_known
-    speed = rates.metres_an_hour(found.unit, found.rate, calendar.hours_a_day)
-    utilisation = scenario.utilisation if found.rate is Rate.PENETRATION else _ALWAYS_WORKING
-    stretches = lay_out(
-        profile, ground, samples, found.log, errors, speed, utilisation, scenario.leave_out_gaps
-    )
+    errors, stretches = _stretches(found, scenario, stand_in, part(progress, 0, 0.6))
 
     progress(0.7, f"Boring the tunnel {drive.runs:,} times")
-    stations = [*timetable.stations, *([profile.along.distance(face.chainage)] if face else [])]
+    stations = [*timetable.stations, *([along.distance(face.chainage)] if face else [])]
+    if len(along.edges) <= _MOST_EXACT_STRETCHES:
+        stations += along.edges.tolist()
     simulation = Simulation(stretches.work, errors, chance, stations)
-    sources = simulation.sources
-    boring = simulation.boring(sources)
-    working = simulation.working(boring, sources)
+    boring, working = simulation.hours(simulation.sources)
     schedule = timetable.schedule(simulation.edges, boring.sum(axis=1), working)
     reforecast = None
-    if face and stations[-1] < profile.along.length:
-        reforecast = timetable.reforecast(simulation.edges, boring, working, face, drive.learn_from_progress)
+    if face and along.distance(face.chainage) < along.length:
+        evidence = None
+        if drive.learn_from_progress and scenario is drive.scenarios[0]:
+            evidence = timetable.evidence(simulation.edges, working, face)
+        elif drive.learn_from_progress:
+            # The first scenario is how the drive has been run. A longer week from now on must not make
+            # the past look slow.
+            past = replace(drive.scenarios[0], model=model.key)
+            past_errors, bored = _stretches(found, past, stand_in, part(progress, 0.7, 0.9))
+            replay = Simulation(bored.work, past_errors, chance, [along.distance(face.chainage)])
+            kept = Timetable(past.calendar, past.stoppages, along)
+            evidence = kept.evidence(replay.edges, replay.hours(replay.sources)[1], face)
+        reforecast = timetable.reforecast(simulation.edges, boring, working, face, evidence)
 
     spreads = {}
-    for source in sources:
+    for source in simulation.sources:
         progress(0.9, "Weighing the uncertainties")
-        totals = simulation.working(simulation.boring([source]), [source]).sum(axis=1)
+        totals = simulation.hours([source])[1].sum(axis=1)
         days = calendar.days(calendar.with_learning(np.quantile(totals, PERCENTILES)))
         spreads[source] = float(days[2] - days[0])
     spreads = dict(sorted(spreads.items(), key=lambda pair: -pair[1]))
     return Outlook(scenario, model, errors, stretches, timetable, schedule, reforecast, spreads)
+
+
+def _stretches(
+    found: Forecast, scenario: Scenario, errors: ErrorModel | None, progress: Progress
+) -> tuple[ErrorModel, Stretches]:
+    samples, profile, log = found.result.samples, found.profile, found.log
+    model = found.result.model(scenario.model)
+    ground = predict_ground(
+        profile, samples, log, model, scenario, rates.per_revolution(found.unit), progress
+    )
+    if errors is None:
+        if (both := found.drive.errors.get(model.key)) is None:
+            raise UserError(f"The drive has not been forecast with {model.name} yet; open the Tunnel screen.")
+        errors = both.settings_assumed if ground.inferred else both.settings_known
+    speed = rates.metres_an_hour(found.unit, found.rate, scenario.calendar.hours_a_day)
+    utilisation = scenario.utilisation if found.rate is Rate.PENETRATION else _ALWAYS_WORKING
+    return errors, lay_out(profile, ground, samples, log, errors, speed, utilisation, scenario.leave_out_gaps)

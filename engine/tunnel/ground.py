@@ -102,7 +102,7 @@ def predict_ground(
 
 
 def _design(samples: Samples, width: int) -> Matrix:
-    """A Latin hypercube of shares whose inputs go together as they do in the log (Iman and Conover, 1982).
+    """A Latin hypercube of shares whose inputs go together as they do in the log.
 
     Drawn independently, high UCS would meet low BTS, and the ranges would partly cancel.
     """

@@ -219,9 +219,8 @@ def _faults(table: Table, along: Alignment, has_ends: bool, empty: Mask) -> list
     first, after = np.unique([along.first, along.after], axis=1)
     overlaps = replace(along, first=first, after=after).cover > 1
     if overlaps.any():
-        faults.append(
-            f"Rows overlap at {along.named(along.edges[list(along.runs(overlaps))])}; they share that ground, which is bored once."
-        )
+        places = along.named(along.edges[list(along.runs(overlaps))])
+        faults.append(f"Rows overlap at {places}; they share that ground, which is bored once.")
     if empty.any():
         faults.append(f"There are no values in {_rows(table, empty)} of the profile.")
     if has_ends and (flat := (along.first == along.after) & ~empty).any():

@@ -56,6 +56,26 @@ class Reforecast:
     factor: float  # on the rest of the drive, learnt from the progress so far
 
 
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The hours that each run needed to reach the face, and those that were really worked."""
+
+    simulated: Vector
+    observed: float
+    blur: float  # of the observation, as a share
+
+    def corrections(self, rest: Vector) -> Vector:
+        """Factors on each run's `rest`. Runs that were slow so far tend to stay slow, so each is corrected by
+        its miss at the face: a square-root ensemble Kalman update of log time."""
+        logs = np.log(self.simulated)
+        (variance, covariance), _ = np.cov(logs, np.log(rest))
+        total = variance + self.blur**2
+        # A first stretch may scatter less than the rest, which must not magnify its miss.
+        gain = min(covariance / total, 1.0)
+        narrowing = gain / (1 + self.blur / np.sqrt(total))
+        return np.exp(gain * (np.log(self.observed) - logs.mean()) - narrowing * (logs - logs.mean()))
+
+
 class Timetable:
     def __init__(self, calendar: Calendar, stoppages: Sequence[Stoppage], along: Alignment) -> None:
         self.calendar, self._along = calendar, along
@@ -88,18 +108,23 @@ class Timetable:
             calendar, np.quantile(boring, PERCENTILES), np.repeat(edges, 2)[kept], curves, finishes
         )
 
+    def evidence(self, edges: Vector, working: Matrix, face: Face) -> Evidence | None:
+        so_far = working[:, : edges.searchsorted(self._along.distance(face.chainage))].sum(axis=1)
+        taken = self._practised(face)
+        if taken <= 0 or so_far.min() <= 0:
+            return None
+        return Evidence(
+            so_far, taken, np.hypot(_EVENT_SHARE, _EVENT_DAYS * self.calendar.hours_a_day / taken)
+        )
+
     def reforecast(
-        self, edges: Vector, boring: Matrix, working: Matrix, face: Face, learn: bool
+        self, edges: Vector, boring: Matrix, working: Matrix, face: Face, evidence: Evidence | None
     ) -> Reforecast:
-        """Runs that were slow so far tend to stay slow, so each is corrected by its miss at the face."""
         done = int(edges.searchsorted(self._along.distance(face.chainage)))
         so_far, rest = working[:, :done].sum(axis=1), working[:, done:]
         hours, factors = boring[:, done:].sum(axis=1), np.ones(len(rest))
-        taken = self._practised(face)
-        if learn and taken > 0 and so_far.min() > 0 and hours.min() > 0:
-            blur = np.hypot(_EVENT_SHARE, _EVENT_DAYS * self.calendar.hours_a_day / taken)
-            factors = _corrections(so_far, taken, blur, rest.sum(axis=1))
-            hours = hours * _corrections(so_far, taken, blur, hours)
+        if evidence and hours.min() > 0:
+            factors, hours = evidence.corrections(rest.sum(axis=1)), hours * evidence.corrections(hours)
         planned = self.calendar.with_learning(np.median(so_far, keepdims=True))
         planned = self.calendar.days(planned + self.stopped(edges[done : done + 1], leaving=False))
         late = (face.day - self.calendar.start).days + 1 - planned[0]
@@ -127,14 +152,3 @@ class Timetable:
         """The hours that a practised crew would have worked to get this far."""
         stopped = self.stopped(np.array([self._along.distance(face.chainage)]), leaving=False)[0]
         return self.calendar.without_learning(max(self.calendar.hours_until(face.day) - stopped, 0))
-
-
-def _corrections(simulated: Vector, observed: float, blur: float, rest: Vector) -> Vector:
-    """A square-root ensemble Kalman update (Whitaker and Hamill, 2002) of log time, as factors on `rest`."""
-    (variance, covariance), _ = np.cov(np.log([simulated, rest]))
-    gain = covariance / (variance + blur**2)
-    # Short first stretches scatter less than the rest, which must not magnify their miss.
-    gain = min(gain, 1.0)
-    centre = np.log(simulated).mean()
-    narrowing = gain / (1 + blur / np.sqrt(variance + blur**2))
-    return np.exp(gain * (np.log(observed) - centre) - narrowing * (np.log(simulated) - centre))

@@ -116,8 +116,8 @@ class Simulation:
         )
         return [source for source, size in zip(Uncertainty, sizes, strict=True) if size > 1e-9]
 
-    def boring(self, sources: Collection[Uncertainty]) -> Matrix:
-        """Runs × pieces. What is not among the `sources` is held at its mean."""
+    def hours(self, sources: Collection[Uncertainty]) -> tuple[Matrix, Matrix]:
+        """Boring and working hours, runs × pieces. What is not among the `sources` is held at its middle."""
         hours = np.zeros((self._chance.runs, len(self._cell)))
         for source, levels in ((Uncertainty.RANGES, self._known), (Uncertainty.GAPS, self._unknown)):
             if source in sources:
@@ -128,12 +128,9 @@ class Simulation:
             hours *= self._local
         if Uncertainty.SHARED in sources:
             hours *= np.exp(self._errors.shared * self._chance.shared)[:, None]
-        return hours
-
-    def working(self, boring: Matrix, sources: Collection[Uncertainty]) -> Matrix:
-        """Utilisation comes from the crew and the logistics, so one draw serves the whole drive."""
+        # Utilisation comes from the crew and the logistics, so one draw serves the whole drive.
         shares = self._chance.utilisation if Uncertainty.UTILISATION in sources else np.array([0.5])
-        return boring * (1 / triangular(shares[:, None], *self._work.utilisation) @ self._mix.T)
+        return hours, hours * (1 / triangular(shares[:, None], *self._work.utilisation) @ self._mix.T)
 
     @cached_property
     def _local(self) -> Matrix:

@@ -64,8 +64,8 @@ class TunnelPage(Page):
             row(STRETCH, self.reuse, self.example, *(button(*s) for s in sources.items()), STRETCH)
         )
         self._start = holder(column(STRETCH, self.invitation, self._sources, STRETCH, spacing=14))
-        self._again = button("Forecast", self._forecast_again, "primary")
-        self._waiting = holder(column(STRETCH, self.message, row(STRETCH, self._again, STRETCH), STRETCH))
+        self.again = button("Forecast", self._forecast_again, "primary")
+        self._waiting = holder(column(STRETCH, self.message, row(STRETCH, self.again, STRETCH), STRETCH))
         self._results = QStackedWidget()
         self._results.addWidget(self._waiting)
         self._results.addWidget(self.outlook)
@@ -254,7 +254,7 @@ class TunnelPage(Page):
         self._results.setCurrentWidget(self.outlook if stays else self._waiting)
         waiting = "Replaying the logged drive, to learn how far the model's forecasts tend to be off."
         self.message.setText(forecaster.problem or (waiting if forecaster.refitting.busy else ""))
-        self._again.setVisible(not busy and not forecaster.problem)
+        self.again.setVisible(not busy and not forecaster.problem)
 
 
 def _menu(title: str, actions: dict[str, Callable[[], object]]) -> QPushButton:
