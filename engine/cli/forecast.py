@@ -146,7 +146,8 @@ def _scenario(args: argparse.Namespace, result: Result, usual_rpm: float | None)
         ),
         calendar=replace(calendar, start=parse_date(args.start)) if args.start else calendar,
         stoppages=tuple(
-            Stoppage(*map(parse_number, pair)) for pair in _pairs(args.stoppage, "--stoppage M=DAYS")
+            Stoppage(parse_number(at), parse_number(days))
+            for at, days in _pairs(args.stoppage, "--stoppage M=DAYS")
         ),
         machine=machine,
         rpm=usual_rpm if args.rpm is None else args.rpm,
@@ -163,7 +164,11 @@ def _pairs(texts: list[str], form: str) -> list[Any]:
 
 def _as_json(found: Forecast) -> dict[str, object]:
     def triples(schedule: Schedule) -> dict[str, object]:
-        values = {"boring_hours": schedule.boring_hours, "days": schedule.days, "dates": schedule.dates}
+        values: dict[str, Any] = {
+            "boring_hours": schedule.boring_hours,
+            "days": schedule.days,
+            "dates": schedule.dates,
+        }
         return {key: dict(zip(("p10", "p50", "p90"), own, strict=True)) for key, own in values.items()}
 
     outlook, along, deadline = found.shown, found.profile.along, found.drive.deadline

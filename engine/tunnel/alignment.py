@@ -102,7 +102,7 @@ class Alignment:
 
 
 def metres(value: float | np.ndarray) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if np.abs(value) >= 100 else f"{value:.3g}"
 
 
 def between(starts: Vector, ends: Vector) -> Alignment:

@@ -67,7 +67,7 @@ class Calendar:
 
     @property
     def _working_days(self) -> np.busdaycalendar:
-        spans = [np.arange(h.first, h.last + timedelta(1), dtype="datetime64[D]") for h in self.holidays]
+        spans = [np.arange(np.datetime64(h.first), np.datetime64(h.last) + 1) for h in self.holidays]
         return np.busdaycalendar(
             [day < self.days_a_week for day in range(7)], np.concatenate(spans) if spans else []
         )

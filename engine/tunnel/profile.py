@@ -51,7 +51,7 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
         wanted.append(RPM)
     places = [in_metres(column) for column in chainage_columns(table, samples)]
     warnings = []
-    placed = np.isfinite(places).all(axis=0)
+    placed = np.isfinite(places[0] + places[-1])
     if not placed.any():
         raise UserError("No row of the profile has a chainage.")
     if not placed.all():
@@ -77,7 +77,7 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
     least, greatest = (pick.reduce([matrix(low), x, matrix(high)]) for pick in (np.fmin, np.fmax))
 
     # A row that says nothing about the ground is a gap, not average ground.
-    empty = np.isnan(x).all(axis=1) if given else np.zeros(len(x), bool)
+    empty = (np.isfinite(x).sum(axis=1) == 0) & bool(given)
     if empty.all():
         raise UserError(f"The profile has no values of {wording.listing(c.name for c in given)}.")
     along = replace(along, after=np.where(empty, along.first, along.after))
@@ -127,7 +127,7 @@ def rows_between(table: Table, samples: Samples, start: float | None, end: float
     low, high = sorted(
         (-direction * np.inf if start is None else start, direction * np.inf if end is None else end)
     )
-    inside = ((places >= low - 1e-4) & (places <= high + 1e-4)).all(axis=0)
+    inside = (places.min(axis=0) >= low - 1e-4) & (places.max(axis=0) <= high + 1e-4)
     if not inside.any():
         raise UserError("No row lies between those chainages.")
     return inside

@@ -1,6 +1,6 @@
 """The Tunnel screen: when will the machine break through?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -129,7 +129,9 @@ class TunnelPage(Page):
         from gui.wizard.wizard import ImportWizard
 
         wizard, result = ImportWizard(self.session, self, choose_roles=False), self.result
-        wizard.accepted.connect(lambda: wizard.table is not None and self.set_profile(result, wizard.table))
+        wizard.accepted.connect(
+            lambda: None if wizard.table is None else self.set_profile(result, wizard.table)
+        )
         self._open(lambda: wizard)
 
     def type_profile(self) -> None:
@@ -140,7 +142,9 @@ class TunnelPage(Page):
 
     def take_own_rows(self) -> None:
         drive = self.drive
-        self._open(lambda: OwnRowsDialog(self, self.session, lambda *new: self.set_profile(*new, like=drive)))
+        self._open(
+            lambda: OwnRowsDialog(self, self.session, lambda new, rows: self.set_profile(new, rows, drive))
+        )
 
     def set_profile(self, result: Result, table: Table, like: Drive | None = None) -> None:
         """Keeps the settings of the study's drive, or else those of `like`, which may be another study's."""
@@ -257,7 +261,7 @@ class TunnelPage(Page):
         self.again.setVisible(not busy and not forecaster.problem)
 
 
-def _menu(title: str, actions: dict[str, Callable[[], object]]) -> QPushButton:
+def _menu(title: str, actions: Mapping[str, Callable[[], object]]) -> QPushButton:
     made = QPushButton(title)
     made.setMenu(QMenu(made))
     for text, action in actions.items():

@@ -125,7 +125,8 @@ class GridDialog(QDialog):
         if not isinstance(event, QKeyEvent) or event.type() != QKeyEvent.Type.KeyPress:
             return False
         keys, at = QKeySequence.StandardKey, self.view.currentIndex()
-        areas = list(self.view.selectionModel().selection())
+        selection = self.view.selectionModel().selection()
+        areas = [selection.at(index) for index in range(selection.count())]
         if event.matches(keys.Paste):
             top, left = (
                 (areas[0].top(), areas[0].left()) if areas else (max(at.row(), 0), max(at.column(), 0))

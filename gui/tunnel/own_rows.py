@@ -38,7 +38,8 @@ class OwnRowsDialog(QDialog):
             QLineEdit(f"{places[0, rows[0]]:.10g}"),
             QLineEdit(f"{places[-1, rows[-1]]:.10g}"),
         )
-        self.retrain = QCheckBox("Exclude these rows, and train again without them", checked=True)
+        self.retrain = QCheckBox("Exclude these rows, and train again without them")
+        self.retrain.setChecked(True)
         self.retrain.setToolTip(tooltip("A model that has seen the rows forecasts them too well."))
         self.error = Banner("error")
         ok = button("OK", self.accept, "primary")

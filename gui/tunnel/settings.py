@@ -124,7 +124,7 @@ class SettingsPanel(QWidget):
             (self.has_deadline, self.has_deadline.setChecked, drive.deadline is not None),
             (self.learns, self.learns.setChecked, drive.learn_from_progress),
         ]
-        typed = [
+        typed: list[tuple[Any, Callable[[Any], object], object]] = [
             (self.utilisation, self.utilisation.setText, given.overall.text(100) if given.overall else ""),
             (self.rpm, self.rpm.setValue, scenario.rpm or 0),
             (self.start, self.start.setDate, calendar.start),
@@ -197,13 +197,17 @@ class SettingsPanel(QWidget):
 
 
 def _number(low: float, high: float, decimals: int, tip: str, suffix: str = "") -> QDoubleSpinBox:
-    made = QDoubleSpinBox(decimals=decimals, minimum=low, maximum=high, suffix=suffix, toolTip=tooltip(tip))
+    made = QDoubleSpinBox(decimals=decimals, minimum=low, maximum=high, suffix=suffix)
+    made.setToolTip(tooltip(tip))
     made.setKeyboardTracking(False)
     return made
 
 
 def _date(tip: str) -> QDateEdit:
-    made = QDateEdit(calendarPopup=True, displayFormat="yyyy-MM-dd", toolTip=tooltip(tip))
+    made = QDateEdit()
+    made.setCalendarPopup(True)
+    made.setDisplayFormat("yyyy-MM-dd")
+    made.setToolTip(tooltip(tip))
     made.setDateRange(*(QDate(day.year, day.month, day.day) for day in (EARLIEST, LATEST)))
     made.setKeyboardTracking(False)
     return made
