@@ -90,7 +90,7 @@ class ErrorModel:
     shared: float = 0.0  # standard deviation of the error common to the whole drive
     floored: bool = False  # the log showed less shared error than is allowed for
     in_metres: bool = True  # otherwise the log has no chainage, and `persistence` is a share of its length
-    scatter: float = 0.0  # half the span from P10 to P90 of ln(measured ÷ predicted rate), for drawing
+    scatter: float = 0.0  # like `local`, for ordinary ground: rare extremes do not count
 
     def check(self) -> None:
         sizes = (self.allowance, self.local, self.persistence, self.shared, self.scatter)

@@ -26,7 +26,8 @@ from engine.workers import Pool, Task
 _PARTS, _REFITS = 8, 5
 _FEWEST_PLACES = 8
 # One log holds about one observation of a drive-wide error, and may show none by luck.
-SHARED_FLOOR = 0.25  # of the local scatter
+SHARED_FLOOR = 0.25  # of the ordinary scatter
+P90_DEVIATIONS = 1.2816
 _MOST_CELLS = 8192
 
 
@@ -95,15 +96,18 @@ def estimate(log: Log, forecasts: Sequence[Vector], geometric: bool = False) -> 
     errors = ratios / np.average(ratios, weights=lengths) - 1
     local = float(np.sqrt(np.average(errors**2, weights=lengths)))
     persistence = _persistence(errors, lengths)
+    # From percentiles, as one collapsed zone may swell `local` fivefold and says nothing of a drive-wide error.
+    scatter = float(np.ptp(np.quantile(np.log(ratios), (0.1, 0.9))) / (2 * P90_DEVIATIONS))
 
     horizons = np.array([lengths[-len(forecast) :].sum() for forecast in forecasts])
     misses = np.log([overrun(forecast) / allowance for forecast in forecasts])
     unexplained = misses**2 - local**2 * variance_of_mean(horizons / persistence)
     seen = float(np.average(unexplained, weights=horizons))
     # The model's own level is the mean of the log's errors, and is no surer than that mean.
-    floor = local**2 * max(SHARED_FLOOR**2, float(variance_of_mean(log.lengths.sum() / persistence)))
+    floor = max(
+        local**2 * float(variance_of_mean(log.lengths.sum() / persistence)), (SHARED_FLOOR * scatter) ** 2
+    )
     shared = float(np.sqrt(max(seen, floor)))
-    scatter = float(np.ptp(np.quantile(np.log(ratios), (0.1, 0.9))) / 2)
     return ErrorModel(float(allowance), local, persistence, shared, seen < floor, log.in_metres, scatter)
 
 

@@ -18,10 +18,9 @@ from engine.tunnel.ground import LEVELS, SHARES, Ground
 from engine.tunnel.log import Log
 from engine.tunnel.profile import Profile
 from engine.tunnel.ranges import Range
+from engine.tunnel.residuals import P90_DEVIATIONS
 from engine.tunnel.simulation import Work
 from engine.validation.novelty import Novelty
-
-_P90 = 1.2816  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ def lay_out(
     bounds = np.array([(share.low, share.likely, share.high) for share in shares]).T
     work = Work(along.edges, known, unknown, np.abs(mix) / np.abs(mix).sum(axis=1, keepdims=True), bounds)
 
-    spread = np.hypot(_P90 * np.log(ground.paces).std(axis=1), errors.scatter)
+    spread = P90_DEVIATIONS * np.hypot(np.log(ground.paces).std(axis=1), errors.scatter)
     band = np.exp(np.outer([-1, 0, 1], along.spread(spread)))
     rates = _mean_rate(profile, ground.rates) * band
     by_row = Novelty(samples).reasons(ground.inputs[: len(samples.inputs)])

@@ -92,7 +92,7 @@ def test_the_estimate_recovers_the_scatter_its_persistence_and_the_bias_of_the_r
     found = residuals.estimate(log, flat_forecasts(log, log.rates.mean()))
     assert (found.local, found.persistence) == pytest.approx((sigma, 100), 0.15)
     assert found.allowance == pytest.approx(np.exp(sigma**2), 0.01)
-    assert found.floored and found.shared == pytest.approx(found.local / 4)
+    assert found.floored and found.shared == pytest.approx(sigma / 4, 0.05)
     # A model of the logarithm aims lower, so it needs half the allowance.
     geometric = residuals.estimate(log, flat_forecasts(log, 2), geometric=True)
     assert geometric.allowance == pytest.approx(np.exp(sigma**2 / 2), 0.01)
@@ -103,6 +103,14 @@ def test_drift_widens_the_band_and_does_not_move_it():
     found = residuals.estimate(log, flat_forecasts(log, 2.2))
     assert (found.shared, found.allowance) == pytest.approx((np.log(1.1), 1), abs=0.005)
     assert not found.floored
+
+
+def test_one_collapsed_zone_is_a_local_error_not_a_shared_one():
+    rates = 2 * np.exp(0.1 * np.random.default_rng(0).standard_normal(3000))
+    rates[2000:2015] = 0.15
+    log = log_with(rates)
+    found = residuals.estimate(log, flat_forecasts(log, 2))
+    assert found.local > 0.9 and found.scatter == pytest.approx(0.1, 0.1) and found.shared < 0.1
 
 
 def test_a_refit_sees_only_the_drive_before_it(pool):
