@@ -76,6 +76,7 @@ def input_role(column: Column) -> Role:
 
 def with_roles(columns: Sequence[Column]) -> tuple[Column, ...]:
     """The columns as inputs, chainage, group or ignored. One that has a `reason` already is ignored."""
+    columns = _in_context(columns)
     chainage = _first(columns, ("chainage", "chainage-from", "ring"), Kind.NUMBER)
     # Along a drive, stretches are the fair test; which file or paper a row came from matters less.
     group = _first([c for c in columns if _can_group(c)], _GROUPS[:2] if chainage else _GROUPS)
@@ -97,6 +98,17 @@ def likely_target(columns: Sequence[Column]) -> Column | None:
     numbers = [c for c in columns if c.is_input and c.kind is Kind.NUMBER]
     full = [c for c in numbers if c.missing <= len(c.values) / 2] or numbers
     return _first(full, _TARGETS) or (full[-1] if full else None)
+
+
+def _in_context(columns: Sequence[Column]) -> list[Column]:
+    """Names that mean something only beside others: "From" is a depth in a borehole, and X with Y a place."""
+    meanings = {}
+    if any(c.quantity == "borehole" for c in columns):
+        meanings |= {"from": "depth-from", "to": "depth-to"}
+    # National grids count in hundreds of thousands of metres.
+    if {"x", "y"} <= {c.name.lower() for c in columns if (np.abs(c.values) > 50_000).any()}:
+        meanings |= {"x": "coordinate", "y": "coordinate"}
+    return [replace(c, quantity=meanings.get(c.name.lower(), c.quantity)) for c in columns]
 
 
 def _first(columns: Sequence[Column], keys: Sequence[str], kind: Kind | None = None) -> Column | None:
@@ -132,7 +144,7 @@ def _why_not_an_input(column: Column, chainage: Column | None) -> str:
 
 def _as_machine_log(columns: list[Column]) -> tuple[Column, ...]:
     """Where most known columns are the machine's, unknown channels are taken to be the machine's too."""
-    known = [c.role for c in columns if c.is_input and c.quantity]
+    known = [c.role for c in columns if c.role is Role.MACHINE or (c.is_input and c.quantity)]
     if known.count(Role.MACHINE) < max(4, 4 * known.count(Role.GROUND)):
         return tuple(columns)
     return tuple(

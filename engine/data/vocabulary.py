@@ -55,7 +55,7 @@ _ALL = (
     _ground("depth-from", "Top depth", "depth(from|top)|(from|top)depth|(samp|core|geol|ispt)top", "m", ANY),
     _ground("depth-to", "Base depth", "depth(to|base|bottom)|(to|base|bottom)depth|(samp|core|geol)base", "m", ANY),
     _ground("level", "Level", "(reduced|ground)level|elevation|elev|rl|maaiveld|高程", "m", ANY),
-    _ground("coordinate", "Coordinate", "(utm)?(easting|northing)|lat(itude)?|lon(gitude)?|[xy]coord(inate)?|locanat[en]", "", ANY),
+    _ground("coordinate", "Coordinate", "(utm)?(easting|northing)|lat(itude)?|lon(g|gitude)?|[xy]coord(inate)?|locanat[en]", "", ANY),
     _ground("borehole", "Borehole", f"(bore|drill)?hole{_NO}|(borehole|drillhole|hole|bh|boring|well|loca|location){_NO}?|bohrung|sondage|sondeo|钻孔(编号)?|孔号"),
     _ground("site", "Site", f"(site|project|tunnel|drive|quarry|mine){_NO}?|工程(名称)?"),
     _ground("source", "Source", "(data)?source(file)?|references?|authors?|study|paper|dataset|来源"),
@@ -113,7 +113,7 @@ QUANTITIES = {quantity.key: quantity for quantity in _ALL}
 # Columns that say which row this is, or where it came from, and measure nothing.
 LABELS = frozenset({"borehole", "site", "source", "identifier", "remark"})
 
-_FILLERS = frozenset({"measured", "actual", "observed", "mean", "average", "avg", "value", "the"})
+_FILLERS = frozenset({"measured", "actual", "observed", "mean", "average", "avg", "value", "the", "μ"})
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 

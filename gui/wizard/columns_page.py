@@ -18,6 +18,7 @@ from engine.data.table import Column, Kind, Role, Table
 from engine.data.vocabulary import LABELS, QUANTITIES
 from gui import theme
 from gui.widgets.basics import Banner, column, label, tooltip
+from gui.widgets.grid import ROLES
 
 TARGET, NAME, UNIT, KIND, ROLE, VALUES, BLANKS, REMARK = range(8)
 _HEADINGS = (
@@ -25,22 +26,11 @@ _HEADINGS = (
     ("Column", 210, "Its name, without the unit."),
     ("Unit", 90, "Click to correct it. The numbers stay as they are."),
     ("Read as", 104, "Numbers, a few repeating categories, free text, or dates."),
-    ("Role", 136, "What the column is used for."),
+    ("Role", 110, "What the column is used for."),
     ("Values", 180, "The range, or the first categories."),
     ("Blank", 60, "How many rows have no value."),
     ("Remark", 200, "What the column was recognised as, or why it is not used."),
 )
-_ROLES = {
-    Role.TARGET: ("Target", "What the models are to predict."),
-    Role.GROUND: ("Ground input", "Known before boring, such as UCS or RMR."),
-    Role.MACHINE: ("Machine input", "Known only after boring, such as thrust or torque."),
-    Role.CHAINAGE: (
-        "Chainage",
-        "Position along the drive or down the hole. Models are tested on whole stretches.",
-    ),
-    Role.GROUP: ("Group", "Borehole, site or source. Models are tested on whole groups."),
-    Role.IGNORE: ("Ignore", "Kept in the table, but not used."),
-}
 
 
 class ColumnsPage(QWidget):
@@ -115,7 +105,7 @@ class ColumnsPage(QWidget):
             elif place == ROLE:
                 for role in _possible_roles(one):
                     self._offer(
-                        *_ROLES[role], role is one.role, partial(self.chosen.emit, Choice(one.name, role))
+                        *ROLES[role], role is one.role, partial(self.chosen.emit, Choice(one.name, role))
                     )
             corner = self.grid.visualRect(self.grid.model().index(position, place)).bottomLeft()
             self.menu.popup(self.grid.viewport().mapToGlobal(corner))
@@ -142,13 +132,13 @@ def _possible_roles(one: Column) -> list[Role]:
         Kind.DATE: (Role.TARGET, Role.GROUND, Role.MACHINE),
         Kind.TEXT: (Role.TARGET, Role.GROUND, Role.MACHINE, Role.CHAINAGE),
     }
-    return [role for role in _ROLES if role not in barred[one.kind]]
+    return [role for role in ROLES if role not in barred[one.kind]]
 
 
 def _items(one: Column) -> list[QTableWidgetItem]:
     meaning = QUANTITIES[one.quantity].name if one.quantity in QUANTITIES.keys() - LABELS else ""
     remark = one.reason or meaning + (", in order" if one.ordered else "")
-    role, role_tip = _ROLES[one.role]
+    role, role_tip = ROLES[one.role]
     blanks = f"{one.missing:,}" if one.missing else ""
     texts = (
         "",

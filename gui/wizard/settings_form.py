@@ -75,9 +75,8 @@ class SettingsForm(QWidget):
             ],
             "What stands in for a result beyond the limit of its test.",
         )
-        self.skip_hidden_rows = QCheckBox(
-            "Leave out", toolTip=tooltip("Rows that the workbook hides or filters.")
-        )
+        self.skip_hidden_rows = QCheckBox("Leave out")
+        self.skip_hidden_rows.setToolTip(tooltip("Rows that the workbook hides or filters."))
         self._form = form(
             ("Sheet", self.sheet),
             ("Join", self.join),
@@ -167,5 +166,5 @@ class SettingsForm(QWidget):
         )
 
 
-def _guess(found: str | None, guessed: bool) -> str:
+def _guess(found: object, guessed: bool) -> str:
     return f"Found: {found}" if found and guessed else "Find it"

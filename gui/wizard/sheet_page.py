@@ -32,9 +32,9 @@ class SheetPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.form, self.view, self.banner = SettingsForm(), CellView(), Banner()
-        self.notes = QListWidget(
-            wordWrap=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
+        self.notes = QListWidget()
+        self.notes.setWordWrap(True)
+        self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.notes.setAccessibleName("Notes")
         self.notes.setFixedHeight(118)
         self.answers = row()

@@ -66,6 +66,14 @@ def test_an_ambiguous_column_asks_and_takes_the_answer(column):
     ]
 
 
+def test_one_answer_holds_for_the_whole_of_a_long_column(column, notes):
+    cells = [f"{n:,}" for n in range(1001, 1601)]
+    table = column("x", *cells, decimal_mark=".")
+    assert table.columns[0].values.tolist() == list(range(1001, 1601))
+    assert "A2:A601: the comma was read as grouping" in notes(table)
+    assert column("x", *cells, decimal_mark=",").columns[0].values[-1] == 1.6
+
+
 def test_the_other_columns_settle_a_doubt_only_when_they_agree(read):
     assert texts(read("Vp;n\n5.865;0,28\n4.900;0,21\n")) == ["5865", "4900"]
     assert texts(read("Vp;n\n5,865;0,28\n4,900;0,21\n")) == ["5.865", "4.9"]
@@ -128,7 +136,7 @@ def test_dates(cells, column):
 
 
 def test_dates_that_read_both_ways_ask(column):
-    with pytest.raises(UserError, match="1 February 2024 or 2 January 2024.*--date-order mdy"):
+    with pytest.raises(UserError, match=r"1 February 2024 or 2 January 2024.*--date-order mdy"):
         column("Date", "01/02/2024", "01/03/2024")
     assert (
         texts(column("Date", "01/02/2024 2:30 pm", "01/03/2024", date_order="mdy"))[0]

@@ -41,6 +41,7 @@ from engine.errors import UserError
         ("C[-]", "C", "", ""),
         ("F/A(MF)", "F/A(MF)", "", ""),
         ("T-m", "T-m", "", ""),
+        ("T(V/N)-a", "T(V/N)-a", "", ""),
         ("Zone A", "Zone A", "", ""),
     ],
 )

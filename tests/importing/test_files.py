@@ -45,7 +45,8 @@ def ods(rows):
     spaces = " ".join(
         f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
     )
-    body = f'<office:body><office:spreadsheet><table:table table:name="Lab">{rows}</table:table></office:spreadsheet></office:body>'
+    sheet = f'<table:table table:name="Lab">{rows}</table:table>'
+    body = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -103,7 +104,7 @@ def test_single_spaces(read, shown):
     ("header", "encoding"),
     [
         ("Density (g/cm³)", "cp1252"),
-        ("qc [MN/m²]", "cp1252"),
+        ("qc (MN/m²)", "cp1252"),
         ("Dip (°)", "cp1252"),
         ("饱和单轴抗压强度", "gbk"),
         ("Глубина скважины", "cp1251"),

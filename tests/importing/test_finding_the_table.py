@@ -88,6 +88,10 @@ def test_a_band_leaves_known_names_alone(read, shown):
     assert shown(read([[None, "Strength (MPa)"], ["Sample", "UCS", "BTS"], *ROWS], ["B1:C1"])) == TABLE
 
 
+def test_a_row_of_tags_above_known_names_is_not_part_of_them(read, shown):
+    assert shown(read([["TAG", "AI_001", "AI_002"], HEAD, *ROWS])) == TABLE
+
+
 def test_repeated_names_become_unique(read, notes):
     table = read([["Sample", "UCS", "ucs"], *ROWS])
     assert [c.name for c in table.columns] == ["Sample", "UCS", "ucs C"]
@@ -113,6 +117,8 @@ def test_a_table_with_no_header_loses_no_row(read, notes):
     [
         [["S0", "NT", "NT"], *ROWS],
         [["S0", "broke", 5.5], *ROWS],
+        [["S0", "core lost", "core lost"], *ROWS],
+        [ROWS[0], ["SD", 50, 4], ["Median Batholith", 70, 5], ["Max 1", 60, 3], *ROWS[1:]],
         [*ROWS, ["S6"]],
         [*ROWS, ["S6", "broke", "broke"]],
         [*ROWS, ["S6", 143, 10.5]],

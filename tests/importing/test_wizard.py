@@ -95,7 +95,7 @@ def test_unit_role_and_kind_are_corrected(start, qtbot):
     qtbot.keyClicks(editor, "MPa")
     qtbot.keyClick(editor, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: user.wizard.preview.table.column("BTS").unit == "MPa")
-    user.pick(1, columns_page.ROLE, "Ignore")
+    user.pick(1, columns_page.ROLE, "Unused")
     user.pick(0, columns_page.KIND, "Text")
     user.press(user.wizard.finish_button)
     table = user.wizard.table

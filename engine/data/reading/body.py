@@ -25,6 +25,10 @@ _STATISTIC = (
     r"|平均值?|均值|最[大小]值|合计|总计|标准差|итого|среднее"
 )
 _LABEL = re.compile(rf"({_STATISTIC})\b[.:]?( .{{1,25}})?|.{{1,30}} \(?({_STATISTIC})[.:)]?", re.IGNORECASE)
+_BARE_LABEL = re.compile(rf"({_STATISTIC})[.:]?( value)?", re.IGNORECASE)
+_PLAIN_LABEL = re.compile(
+    r"(grand |sub-? ?|overall )?(totals?|average|mean|avg)\b|平均|合计|总计", re.IGNORECASE
+)
 _STATISTICS: dict[str, Callable[[Vector], float]] = {
     "mean": np.mean,
     "sum": np.sum,
@@ -88,6 +92,10 @@ class Body:
 
     def _judge(self, row: int) -> str:
         cells = self._cells[row]
+        if sum(type(c) is not str or c[:1].isdigit() for c in cells[self._numeric]) > max(
+            len(self._numeric) / 3, 1
+        ):
+            return ""
         forms = [Form.NUMBER if dates.is_date_or_time(c) else form_of(c) for c in cells[self._numeric]]
         numbers, words = forms.count(Form.NUMBER) + forms.count(Form.CHAINAGE), forms.count(Form.WORD)
         if numbers > max(words, 1):
@@ -110,7 +118,7 @@ class Body:
         if texts[0].endswith(":") or (texts[0].startswith("# ") and not numbers):
             return _REMARK
         if numbers:
-            alone = apart and len(texts) == 2 < len(cells) - 1 and row >= len(self._cells) - _TAIL_ROWS
+            alone = apart and len(texts) == 2 < len(cells) and row >= len(self._cells) - _TAIL_ROWS
             return _REMARK if alone and not self._belongs(row, opening) else ""
         if all(form_of(text) is not Form.WORD for text in texts) or self._belongs(row, opening):
             return ""
@@ -126,8 +134,8 @@ class Body:
             return form_of(cell) is not Form.WORD
         measured = self._measured
         if column not in self._shapes:
-            self._shapes[column] = Counter(map(_shape, self._cells[measured, column]))
-        return self._shapes[column][_shape(cell)] > measured[row]
+            self._shapes[column] = Counter(map(shape, self._cells[measured, column]))
+        return self._shapes[column][shape(cell)] > measured[row]
 
     @cached_property
     def _measured(self) -> Mask:
@@ -141,10 +149,8 @@ class Body:
             return
         start = end = 0  # of the plain rows that the next summary may be of
         for row in sorted(labelled.keys() - self._found.keys()):
-            if (above := int(np.searchsorted(plain, row))) > end:
-                section = plain[end:above]
-            else:
-                section = plain[start:end]
+            above = int(np.searchsorted(plain, row))
+            section = plain[end:above] if above > end else plain[start:end]
             if labelled[row] or self._summarises(row, section[-_LONGEST_SECTION:], plain):
                 self._found[row] = _SUMMARY
                 start, end = (end, above) if above > end else (start, end)
@@ -158,31 +164,33 @@ class Body:
         return np.delete(np.arange(len(self._cells)), list(self._found))
 
     def _labelled(self) -> dict[int, bool]:
-        """Rows with a word such as "Average", and whether it cannot be a category that is so named."""
+        """Rows with a word such as "Average", and whether they are summaries whatever numbers they hold."""
         found: dict[int, bool] = {}
-        first_two = [column for column in self._numeric if column < 2]
-        for column in (*self._text[:6], *first_two):
+        for column in (*self._text[:6], *(column for column in self._numeric if column < 2)):
             cells = self._cells[:, column].tolist()
             words = {cell for cell in set(cells) if type(cell) is str and not cell[:1].isdigit()}
-            if labels := {word for word in words if _LABEL.fullmatch(word.strip())}:
-                rows = [row for row, cell in enumerate(cells) if cell in labels]
+            labels = {word for word in words if _LABEL.fullmatch(word.strip())}
+            rows = [row for row, cell in enumerate(cells) if cell in labels] if labels else []
+            if column in self._numeric:
+                found |= dict.fromkeys(rows, True)
+            elif 0 < len(rows) <= _MOST_LABELS:
+                # "Average" is also a class of rock among "Good" and "Poor", and "SD" a code for sandstone.
                 graded = any(word.strip().lower() in _CLASSES for word in words)
-                if len(rows) > _MOST_LABELS and column not in first_two:
-                    continue
+                last_sample = np.setdiff1d(self._data(), rows).max(initial=-1)
                 for row in rows:
-                    # "Average" is also a class of rock, among others such as "Good", beside a sample's name.
-                    classlike = "average" in cells[row].lower() and (
-                        graded or (column > 0 and self._filled[row, 0])
+                    word, foot = cells[row].strip(), row > last_sample
+                    plain = _PLAIN_LABEL.match(word) and (foot or column == 0 or not self._filled[row, 0])
+                    sure = (plain or (foot and _BARE_LABEL.fullmatch(word))) and len(labels) == len(rows)
+                    found[row] = found.get(row, False) or bool(
+                        sure and not (graded and "average" in word.lower())
                     )
-                    rare = len(rows) <= 8 and len(labels) == len(rows) and not classlike
-                    found[row] = found.get(row, False) or column in first_two or rare
         return found
 
     def _summarises(self, row: int, section: Indices, everything: Indices) -> bool:
         """Whether a labelled row holds a statistic of the rows since the last one, or at the foot of all."""
         in_a_run = self._found.get(row - 1) == _SUMMARY or not self._filled[row, self._text].all()
         for rows in (section, everything) if row > everything[-1] else (section,):
-            name = self._statistic(row, rows, 0, by_chance=0.01) if len(rows) > 1 else ""
+            name = self._statistic(row, rows, 0, by_chance=0.05) if len(rows) > 1 else ""
             if name and (
                 name not in _COINCIDENTAL or in_a_run or "average" not in str(self._cells[row]).lower()
             ):
@@ -254,5 +262,6 @@ def _spelt(cells: Iterable[Cell]) -> tuple[str, ...]:
     return tuple(cell_text(cell).casefold().lstrip("\ufeff") for cell in cells)
 
 
-def _shape(cell: Cell) -> str:
+def shape(cell: Cell) -> str:
+    """What "BH-2" and "BH-17" have in common."""
     return re.sub(r"\d+", "9", cell_text(cell).casefold())

@@ -107,11 +107,14 @@ class ColumnReader:
     def _share(self, test: Callable[[str], bool]) -> float:
         """Of the cells that hold a value, the share that pass, judged on the first different ones."""
         numbers = self._numbers
-        texts = [t for t in list(numbers.odd)[:300] if read_number(t).form in (Form.WORD, Form.NUMBER)]
+        texts = [t for t in list(numbers.odd)[:300] if read_number(t).form is Form.WORD]
         passed = sum(len(numbers.odd[text]) for text in texts if test(text))
         tested = sum(len(numbers.odd[text]) for text in texts)
-        odd = sum(map(len, numbers.odd.values()))
-        return passed / max(tested, 1) * odd / max(odd + int((~np.isnan(numbers.values)).sum()), 1)
+        return (
+            passed / max(tested, 1) * numbers.count(Form.WORD) / max(numbers.count(Form.WORD, Form.NUMBER), 1)
+            if passed
+            else 0
+        )
 
     def _likely_kind(self) -> Kind:
         if self._share(lambda text: (dates.days(text, "dmy"), dates.days(text, "mdy")) != (None, None)) > 0.7:
@@ -249,7 +252,9 @@ class ColumnReader:
         self.question = Question(self._heading.header, setting, message, tuple(answers.items()))
 
     def _with_levels(self, column: Column) -> Column:
-        texts = [" ".join(cell_text(cell).split()) for cell in self._cells.tolist()]
+        cells = self._cells.tolist()
+        spelt = {cell: " ".join(cell_text(cell).split()) for cell in set(cells)}
+        texts = [spelt[cell] for cell in cells]
         counts = Counter(texts)
         marks = {
             t

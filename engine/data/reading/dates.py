@@ -47,7 +47,7 @@ def days(cell: Cell, order: str) -> float | None:
     if isinstance(cell, date):
         moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
         return (moment.replace(tzinfo=None) - _EPOCH) / timedelta(days=1)
-    if not isinstance(cell, str) or not (found := _DATE.fullmatch(cell.strip().lower())):
+    if not isinstance(cell, str) or len(cell) > 60 or not (found := _DATE.fullmatch(cell.strip().lower())):
         return None
     first, mark, second, third, clock = found.groups()
     if len(first) == 4 and first.isdigit():

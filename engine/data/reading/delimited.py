@@ -60,6 +60,8 @@ def read_delimited(text: str, settings: ImportSettings, progress: Progress) -> G
         raise UserError("The separator must be a single character, and not a quotation mark.")
     check_size(text.count("\n") // 2, 1)
     rows = _spaced_rows(text) if separator == " " else _separated_rows(text, separator, progress)
+    if '="' in text:  # ="007" is how exports keep Excel from reading an identifier as a number
+        rows = [[re.sub(r'^="([^"]*)"$', r"\1", cell) for cell in row] for row in rows]
     return Grid(cells_of(rows), separator=separator)
 
 

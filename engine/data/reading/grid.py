@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,7 +74,7 @@ def cells_of(rows: Sequence[Sequence[Cell]]) -> Cells:
     check_size(len(rows), width)
     if any(len(row) != width for row in rows):
         rows = [[*row, *[""] * (width - len(row))] for row in rows]
-    return np.array(rows, object).reshape(len(rows), width)
+    return np.fromiter(chain.from_iterable(rows), object, len(rows) * width).reshape(len(rows), width)
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -87,6 +88,8 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def cell_text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
     if isinstance(cell, float):
         return f"{cell:.15g}"
     if isinstance(cell, timedelta):
@@ -94,7 +97,7 @@ def cell_text(cell: Cell) -> str:
         return f"{'-' * (cell.days < 0)}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     if isinstance(cell, bool):
         return str(cell).upper()
-    return str(cell).strip()
+    return str(cell)
 
 
 def letters(column: int) -> str:

@@ -13,6 +13,8 @@ from engine.data.reading.locating import Layout
 from engine.data.reading.names import split_unit, tidy, unit_in
 from engine.data.table import Note
 
+_LONGEST = 255  # characters, as in a table of Excel
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -28,6 +30,7 @@ def headings(grid: Grid, layout: Layout) -> tuple[list[Heading], list[Note]]:
     width = len(layout.columns)
     # Above the first row that names most columns, cells are bands that head several: "Input", "Strength".
     first = next((n for n, row in enumerate(rows) if _names_most(row)), max(len(rows) - 1, 0))
+    first = next((n for n in range(len(rows) - 1, first, -1) if _names_all(rows[n])), first)
     units_rows = [n for n, row in enumerate(rows) if n and _holds_units(row)]
     first = min([first, *(n - 1 for n in units_rows)])
     lower = [
@@ -75,7 +78,7 @@ def _texts(grid: Grid, layout: Layout) -> list[list[str]]:
     for block in grid.merged:
         if top <= block.top < bottom and block.left < cells.shape[1]:
             cells[block.top - top, block.left : block.right] = cells[block.top - top, block.left]
-    rows = [[tidy(cell_text(cell)) for cell in row[list(layout.columns)]] for row in cells]
+    rows = [[tidy(cell_text(cell))[:_LONGEST] for cell in row[list(layout.columns)]] for row in cells]
     # Saved as CSV, a merged cell keeps its text in the first column only, above the names that it heads.
     for row, below in pairwise(rows):
         for c in range(1, len(row)) if not grid.merged and sum(map(bool, row)) > len(row) / 2 else ():
@@ -86,6 +89,13 @@ def _texts(grid: Grid, layout: Layout) -> list[list[str]]:
 
 def _names_most(row: list[str]) -> bool:
     return len(set(row) - {""}) > 0.7 * len(row)
+
+
+def _names_all(row: list[str]) -> bool:
+    """Whether a row needs nothing from above: its names are all there, all different, and mostly known."""
+    names = [split_unit(text) for text in row if text and unit_in(text) is None]
+    known = sum(bool(vocabulary.recognise(*name)) for name in names)
+    return len(set(names)) == len(row) and known >= max(2, len(row) / 2)
 
 
 def _holds_units(row: list[str]) -> bool:

@@ -12,7 +12,7 @@ from engine.arrays import Indices, spread_rows
 from engine.data import vocabulary
 from engine.data.import_settings import ImportSettings
 from engine.data.reading import dates
-from engine.data.reading.body import BLANK_ROW, NEXT_TABLE, Body
+from engine.data.reading.body import BLANK_ROW, NEXT_TABLE, Body, shape
 from engine.data.reading.grid import (
     Block,
     Cell,
@@ -146,7 +146,7 @@ def _header(grid: Grid, area: Block) -> tuple[int, int]:
     first_values = next((row for row in values if values[row] > max(words[row], len(numeric) / 2)), anchor)
     if words[anchor] < len(numeric) / 2 and (first_values < anchor or widths[anchor] < widths[wide] / 2):
         anchor = wide  # a remark among the data, or a title above a table that has no names
-    if not words[anchor] and not _names_columns(grid.cells[anchor, area.left : area.right]):
+    if not words[anchor] and not _names_columns(grid, area, anchor):
         return anchor, anchor
     start = anchor + 1
     while start < min(area.bottom - 1, anchor + MOST_HEADER_ROWS - 2) and _ends_header(
@@ -159,11 +159,15 @@ def _header(grid: Grid, area: Block) -> tuple[int, int]:
     return top, start
 
 
-def _names_columns(cells: Cells) -> bool:
-    """Whether a row of numbers is a header all the same: "Sample, 0.075, 2, 4.75"."""
-    return any(
-        vocabulary.recognise(*split_unit(cell)) for cell in cells if _is_word(cell) and isinstance(cell, str)
-    )
+def _names_columns(grid: Grid, area: Block, row: int) -> bool:
+    """Whether a row of numbers is a header all the same: "Sample, 0.075, 2, 4.75" or "Rig, 2023, 2024"."""
+    texts = {column: cell_text(grid.cells[row, column]) for column in range(area.left, area.right)}
+    words = [column for column, text in texts.items() if _is_word(text)]
+    if not words or any(_like_those_below(grid, row, column) for column in words):
+        return False
+    counting = np.diff([int(text) for text in texts.values() if text.isdecimal() and len(text) < 9])
+    in_step = 0 < len(counting) == len(texts) - len(words) - 1 and bool((counting == 1).all())
+    return in_step or any(vocabulary.recognise(*split_unit(texts[column][:80])) for column in words)
 
 
 def _ends_header(grid: Grid, area: Block, row: int, numeric: list[int]) -> bool:
@@ -180,7 +184,15 @@ def _ends_header(grid: Grid, area: Block, row: int, numeric: list[int]) -> bool:
     units = sum(bool(unit_in(cell_text(cell))) for cell in cells if cell != "")
     # A lone word in the first column heads a section, not the table.
     alone = grid.filled[row, area.left : area.right].sum() == 1 and grid.filled[row, area.left]
-    return bool(units > values or not (values or alone))
+    text = [column for column in range(area.left, area.right) if column not in numeric]
+    # A sample whose results read "lost" still has a name or a rock type like those below it.
+    sample = units < words / 2 and any(_like_those_below(grid, row, column) for column in text)
+    return bool(units > values or not (values or alone)) and not sample
+
+
+def _like_those_below(grid: Grid, row: int, column: int) -> bool:
+    below = grid.cells[row + 1 : row + 50, column]
+    return bool(grid.filled[row, column]) and shape(grid.cells[row, column]) in map(shape, below)
 
 
 def _tops_header(grid: Grid, area: Block, row: int) -> bool:
@@ -261,6 +273,8 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     notes = [*_outside_notes(grid, block._replace(bottom=area.bottom)), *_row_notes(grid, block, left_out)]
     if not header_rows:
         notes.append(Note("No header was found, so the columns are named by their letters.", warning=True))
+    if header_rows > 1 and not grid.header_rows:
+        notes.append(Note(f"The header was put together from {rows_named(range(area.top, start))}."))
     if hidden := sorted(grid.hidden_rows.intersection(rows.tolist()) if grid.hidden_rows else ()):
         notes.append(
             Note(f"Hidden in the workbook, but read like the rest: {rows_named(hidden)}.", warning=True)

@@ -52,7 +52,8 @@ def split_unit(header: str) -> tuple[str, str]:
         if unit is None and bracket[2] and bracket.end() == len(header) and not bracket[2].isdigit():
             unit = bracket[2].strip()  # square brackets are kept for units
         name = tidy(f"{header[: bracket.start()]} {header[bracket.end() :]}").strip(" ,_")
-        if unit is not None and name:
+        glued = re.match(r"[-/*]?\w", header[bracket.end() :])  # "T(V/N)-slope" is a name
+        if unit is not None and name and not glued:
             return name, unit
     for gap in re.finditer(r"\s*,\s*| in |\s*/\s*|[_ ]|(?=%$)", header):
         name, suffix = header[: gap.start()], header[gap.end() :]

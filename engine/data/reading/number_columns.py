@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from engine.arrays import Mask, Vector
+from engine.arrays import Indices, Mask, Vector
 from engine.data import units
 from engine.data.import_settings import Censored
 from engine.data.reading.grid import Cell, Cells, cell_text, quoted
@@ -26,6 +27,7 @@ _PLAIN = {
     ",": re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?"),
 }
 _TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_SAMPLED = 200
 _SENTINELS = (-999, -999.25, -9999, -99999)  # what loggers write for "no reading"
 _WHY_BLANK = {
     Form.NOT_TESTED: ("marked as having no value, read as blank", False),
@@ -55,6 +57,7 @@ class NumberCells:
         self.values = np.full(len(cells), np.nan)
         self.marks: set[str] = set()  # the decimal marks that its text proves
         self.odd: dict[Cell, list[int]] = defaultdict(list)
+        self._followers, self._as_decimals, self._sign = np.zeros(0, np.int64), np.zeros(0), "."
         listed = cells.tolist()
         types = set(map(type, listed))
         self.stored = (
@@ -69,31 +72,37 @@ class NumberCells:
         for position, cell in zip(rest.tolist(), cells[rest].tolist(), strict=True):
             self.odd[cell if type(cell) is str else cell_text(cell)].append(position)
 
-    def _convert_plain(self, positions: np.ndarray) -> np.ndarray:
+    def _convert_plain(self, positions: Indices) -> Indices:
         """Returns the positions that are left."""
-        texts = self.cells[positions].tolist()
-        for mark, pattern in _PLAIN.items():
-            proofs = (
-                t
-                for t in texts[:2000]
-                if mark in t and pattern.fullmatch(t.strip()) and not _TWO_WAYS.fullmatch(t.strip())
-            )
-            if next(proofs, None):
-                self.marks.add(mark)
+        texts = [text.strip() for text in self.cells[positions].tolist()]
         joined = "".join(texts)
-        if len(self.marks) > 1 or (not self.marks and ("." in joined or "," in joined)):
+        if not any(digit in joined for digit in "0123456789"):
             return positions
-        mark = next(iter(self.marks), ".")
-        if not joined.translate(dict.fromkeys(map(ord, "0123456789+-eE " + mark))):
-            try:
-                self.values[positions] = (
-                    [float(t.replace(",", ".")) for t in texts] if mark == "," else list(map(float, texts))
-                )
-                return positions[:0]
-            except ValueError:
-                pass
-        plain = np.array([bool(_PLAIN[mark].fullmatch(text)) for text in texts])
-        self.values[positions[plain]] = [float(t.replace(",", ".")) for t in self.cells[positions[plain]]]
+        signs = [sign for sign in ".," if sign in joined]
+        for sign in signs:
+            if any(_PLAIN[sign].fullmatch(t) for t in texts if sign in t and not _TWO_WAYS.fullmatch(t)):
+                self.marks.add(sign)
+        if len(self.marks or signs) > 1:
+            return positions
+        sign = next(iter(self.marks or signs), ".")
+        plain = np.ones(len(texts), bool)
+        try:
+            if joined.translate(dict.fromkeys(map(ord, "0123456789+-eE" + sign))):
+                raise ValueError
+            numbers = (
+                [float(text.replace(",", ".")) for text in texts] if sign == "," else list(map(float, texts))
+            )
+        except ValueError:
+            plain = np.array([bool(_PLAIN[sign].fullmatch(text)) for text in texts])
+            numbers = [float(text.replace(",", ".")) for text in compress(texts, plain)]
+        self.values[positions[plain]] = numbers
+        if signs and not self.marks:
+            # Every one reads both ways. The first few stand for all until the mark is known.
+            doubtful = np.flatnonzero(plain & np.array([sign in text for text in texts]))
+            self._followers, self._sign = positions[doubtful], sign
+            self._as_decimals = self.values[self._followers]
+            self.values[self._followers] = np.nan
+            plain[doubtful[:_SAMPLED]] = False
         return positions[~plain]
 
     @cached_property
@@ -106,7 +115,8 @@ class NumberCells:
 
     def count(self, *forms: Form) -> int:
         odd = sum(len(self.odd[text]) for text, reading in self.readings.items() if reading.form in forms)
-        return odd + (int((~np.isnan(self.values)).sum()) if Form.NUMBER in forms else 0)
+        plain = int((~np.isnan(self.values)).sum()) + len(self._followers[_SAMPLED:])
+        return odd + (plain if Form.NUMBER in forms else 0)
 
     def decimal_mark(self, file_marks: set[str], separator: str) -> str | Doubt:
         """The mark for cells such as 1,234: by the column's other cells, else by the other columns."""
@@ -146,6 +156,9 @@ class NumberCells:
     def numbers(self, mark: str, unit: str, censored: Censored, report: Report) -> tuple[Vector, str]:
         """The values and their unit, which is the header's or else the one most often typed in the cells."""
         values = self.values.copy()
+        values[self._followers] = (
+            self._as_decimals if mark == self._sign else np.round(1000 * self._as_decimals)
+        )
         typed: dict[str, list[int]] = defaultdict(list)
         told: dict[tuple[str, bool], list[str]] = defaultdict(list)
         for text, reading in self.readings.items():

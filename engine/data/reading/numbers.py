@@ -38,6 +38,7 @@ _NOT_TESTED = re.compile(
     r"|not? (tested|measured|available|recorded|applicable|determined|detected|data|test|result|sample|value)"
     r"|[-–—_*?.]+"
 )
+_LONGEST = 80  # characters
 _ERROR = re.compile(r"#[\w/¡¿]+[!?]|#n/?[av]|#{3,}|err:\d+")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞|1\.#inf0*)")
 _CHAINAGE = re.compile(r"(?:[a-z]{1,4}\.? ?)?(-?)(\d{1,5}) ?\+ ?(\d{2,3})(?:[.,](\d+))?(?: ?m)?")
@@ -87,8 +88,8 @@ class Reading(NamedTuple):
 def read_number(text: str) -> Reading:
     text = " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\ufeff", "").split())
     lower = text.lower()
-    if not text:
-        return Reading(Form.BLANK)
+    if not text or len(text) > _LONGEST:
+        return Reading(Form.WORD if text else Form.BLANK)
     if not text[-1].isdigit():
         if _ERROR.fullmatch(lower):
             return Reading(Form.ERROR)
