@@ -82,7 +82,7 @@ class Batch:
         own, promised = (wording.quantity(s["rmse"], unit) for s in (self.scores, self.model.scores[Part.CV]))
         bias = float(np.mean(self.estimates.predicted[rows] - self.measured[rows]))
         return (
-            f"{self.model.name} had an RMSE of {own} on the new rows, where cross-validation had found {promised}. "
+            f"{self.model.name} had an RMSE of {own} on the new rows, where cross-validation had found {promised}.\n"
             f"On average it predicted {wording.quantity(abs(bias), unit, 2)} too {'high' if bias > 0 else 'low'}."
         )
 

@@ -55,8 +55,8 @@ def draw_rows(
     outside = found.outside[rows]
     for name, chosen, y, shade, hollow in (
         ("Predicted", rows[~outside], found.predicted, colour, False),
-        ("Predicted, outside what was seen", rows[outside], found.predicted, canvas.theme.danger, False),
-        ("Measured", rows[~np.isnan(measured[rows])], measured, canvas.theme.text, True),
+        ("Predicted, outside what was seen", rows[outside], found.predicted, colour, True),
+        ("Measured", rows[~np.isnan(measured[rows])], measured, canvas.theme.text, False),
     ):
         if len(chosen):
 

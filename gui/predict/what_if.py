@@ -16,7 +16,6 @@ from engine.prediction.estimates import Estimates
 from engine.prediction.sheets import similar_sheet
 from engine.progress import Progress
 from engine.result import ModelResult, Result
-from engine.sheet import Sheet
 from gui.exhibits.exhibit import Figure
 from gui.exhibits.explanations import why
 from gui.exhibits.predictions import envelope_figure
@@ -39,14 +38,13 @@ from gui.widgets.basics import (
 from gui.widgets.exhibit_view import ExhibitView
 
 _SIMILAR = 4
-_SETTLE_MILLISECONDS = 120  # the figure waits for the slider to rest; the number does not
+_SETTLE_MILLISECONDS = 120  # the exhibits wait for the slider to rest; the number does not
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
     row: Vector
     estimates: Estimates
-    similar: Sheet
 
 
 class WhatIf(QWidget):
@@ -61,6 +59,7 @@ class WhatIf(QWidget):
         self._asked: tuple[ModelResult, float] | None = None
         # A model's first prediction may have to load compiled code, so none is made on this thread.
         self._preparing, self._predicting, self._drawing = Runner(self), Runner(self), Runner(self)
+        self._searching = Runner(self)
         self._outdated = False
         self._predicting.busy_changed.connect(self._catch_up)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
@@ -153,11 +152,7 @@ class WhatIf(QWidget):
         for place in cases.calculated:
             self.fields[place].show_value(float(x[0, place]))
 
-        def work(progress: Progress) -> Answer:
-            similar = similar_sheet(cases.samples, cases.novelty.similar(x[0], _SIMILAR))
-            return Answer(x[0], cases.estimate(model, x, level), similar)
-
-        self._predicting.start(work, self._show)
+        self._predicting.start(lambda _: Answer(x[0], cases.estimate(model, x, level)), self._show)
 
     def _show(self, answer: Answer) -> None:
         assert self._result is not None and self._asked is not None
@@ -175,13 +170,13 @@ class WhatIf(QWidget):
         where = summary.where_it_holds(self._result)
         inside = f"Inside what the model has seen. The interval comes from its errors {where}."
         self._say(" ".join(doubts) or inside, "warning" if doubts else "info")
-        self.similar.show_exhibit(answer.similar)
         self._settle.start()
         self.answered.emit()
 
     def _blank(self, reason: str) -> None:
         self.answer = None
         self._drawing.cancel()
+        self._searching.cancel()
         self.prediction.setText(wording.UNDEFINED)
         self.interval.setText(" ")
         self._say(reason, "error" if reason else "info")
@@ -197,7 +192,7 @@ class WhatIf(QWidget):
     def _draw(self) -> None:
         if self.answer is None or self._cases is None or self._asked is None:
             return
-        if self._drawing.busy:
+        if self._drawing.busy or self._searching.busy:
             self._settle.start()
             return
         cases, own, (model, level) = self._cases, self.answer.row, self._asked
@@ -210,4 +205,8 @@ class WhatIf(QWidget):
             with np.errstate(all="ignore"):
                 return why(cases.samples, contributions(model.key, model.predictor, cases.samples, own))
 
+        self._searching.start(
+            lambda _: similar_sheet(cases.samples, cases.novelty.similar(own, _SIMILAR)),
+            self.similar.show_exhibit,
+        )
         self._drawing.start(work, self.figure.show_exhibit)

@@ -23,7 +23,7 @@ def drive_log(size=60, seed=0, start=1000.0):
     rate = 14 * ucs**-0.4 + 0.7 * (rock == 1) + 0.6 * (bts < 8) + generator.normal(0, 0.08, size)
     vp[3::17] = np.nan
     table = Table.of(
-        Column("Chainage", start + 25 * np.arange(size), unit="m", role=Role.CHAINAGE, quantity="chainage"),
+        Column("Chainage", start + 25.0 * np.arange(size), unit="m", role=Role.CHAINAGE, quantity="chainage"),
         Column("UCS", ucs, unit="MPa", quantity="ucs"),
         Column("BTS", bts, unit="MPa", quantity="bts"),
         Column("Vp", vp, unit="m/s"),

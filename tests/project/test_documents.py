@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import subprocess
 import sys
 import threading
 import time
@@ -125,6 +126,18 @@ def test_a_running_windows_copy_is_left_alone_and_goes_when_it_closes(qtbot, win
     assert autosave.abandoned() == []
     documents.close()
     assert not list(copy.path.parent.iterdir())
+
+
+def test_the_lock_of_a_program_that_died_does_not_hide_its_copy(saved):
+    copy = autosave.user_folder() / "autosave" / "died.rockcast"
+    copy.parent.mkdir(parents=True)
+    shutil.copy(saved, copy)
+    script = (
+        "import os, sys; from PySide6.QtCore import QLockFile as L; k = L(sys.argv[1]); k.lock(); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", script, copy.with_suffix(".lock")], check=True)
+    assert copy.with_suffix(".lock").exists()
+    assert [found.path for found in autosave.abandoned()] == [copy]
 
 
 def test_a_long_job_shows_progress_and_can_be_cancelled(window):

@@ -65,6 +65,7 @@ def test_the_what_if_follows_typing_and_sliding(qtbot, page, result):
             what_if.figure.exhibit is not None and what_if.prediction.text() in what_if.figure.caption.text()
         )
     )
+    qtbot.waitUntil(lambda: what_if.similar.exhibit is not None)
     assert len(what_if.similar.exhibit) == 4
 
 

@@ -115,7 +115,7 @@ def _finish(front: Any, back: Any, letters: Sequence[str]) -> None:
     for sheet, narrow in ((front, [*"BCD", *letters]), (back, letters)):
         sheet.column_dimensions["A"].width = 38
         for letter in narrow:
-            sheet.column_dimensions[letter].width = 15
+            sheet.column_dimensions[letter].width = 14 if letter in [*"BCD"] else 22
         sheet.protection.sheet = True  # against slips only: there is no password
         sheet.protection.formatColumns = sheet.protection.formatCells = False
     front.sheet_view.showGridLines = False

@@ -101,7 +101,7 @@ def _write_entries(front: Any, row: int, column: Column, values: Vector) -> None
     for position, value in enumerate(values, FIRST_CASE_COLUMN):
         if column.has_levels:
             cell = text(front, row, position, column.text(value))
-            cell.number_format, cell.alignment = "@", Alignment("right")
+            cell.number_format, cell.alignment = "@", Alignment("right", shrink_to_fit=True)
         else:
             cell = _write_number(front, row, position, column, value)
         cell.fill, cell.border = PatternFill("solid", fgColor="EAF3FB"), Border(_EDGE, _EDGE, _EDGE, _EDGE)
