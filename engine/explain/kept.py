@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from engine.arrays import Matrix
 from engine.explain.curves import Curves
 from engine.explain.dependence import Dependence
 from engine.explain.drop_one import DropOne
@@ -42,7 +41,6 @@ class Explanations:
     lek_profiles: tuple[Curves, ...] = ()
     shapley: tuple[Contributions, ...] = ()
     drop_one: tuple[DropOne, ...] = ()
-    importance: dict[str, Matrix] = field(default_factory=dict)
 
     @cached_property
     def answers(self) -> dict[Question, Any]:

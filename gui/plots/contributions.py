@@ -1,5 +1,7 @@
 """Shapley contributions: the steps from the average to one prediction, and their spread over many."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from engine import wording
@@ -34,7 +36,7 @@ def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     plot = canvas.plot(f"Predicted {target.label}")
     canvas.categories(plot, "left", ["Average prediction", *names, "This prediction"], widest=230)
     shapes, tags = [], []
-    for row, (start, end) in enumerate(zip(places, places[1:], strict=False), 1):
+    for row, (start, end) in enumerate(pairwise(places), 1):
         shapes.append(Shape(rectangle(start, end, row - 0.32, row + 0.32), _UP if end > start else _DOWN))
         tags.append(Tag(f"{end - start:+z,.{decimals}f}".replace("-", "−"), max(start, end), row))
     for row, place in enumerate(places):
