@@ -39,9 +39,13 @@ def _compared(column: Column, sign: str, text: str) -> Mask:
     ):
         raise UserError(f'"{column.name}" holds words, so compare it with = or <>.')
     value = typed.values[0]
-    # The grid shows ten figures, and what it shows must be found.
-    values = np.where(np.isclose(column.values, value, rtol=1e-9, atol=0), value, column.values)
+    values = np.where(_equal(column, value), value, column.values)
     return expression.parse(f"a {sign} b").evaluate({"a": values, "b": value}) == 1
+
+
+def _equal(column: Column, value: float) -> Mask:
+    """To the ten figures that a cell's editor shows."""
+    return (column.values >= value - 1e-9 * abs(value)) & (column.values <= value + 1e-9 * abs(value))
 
 
 def _holding(column: Column, word: str) -> Mask:
@@ -55,4 +59,4 @@ def _holding(column: Column, word: str) -> Mask:
         return np.zeros(len(column.values), bool)
     if column.kind is Kind.DATE:
         return np.floor(column.values) == np.floor(value)
-    return np.isclose(column.values, value, rtol=1e-9, atol=0)
+    return _equal(column, value)

@@ -102,7 +102,7 @@ def density(values: Vector, points: int = 120) -> tuple[Vector, Vector]:
 
 
 def bin_edges(values: Vector) -> Vector:
-    """Histogram bins of a round width near the Freedman–Diaconis one; whole numbers stay centred."""
+    """Histogram bins of a round width near the Freedman–Diaconis one; values read in coarse steps get a bin each."""
     known = present(values)
     if not len(known) or not np.ptp(known):
         return (known[0] if len(known) else 0.0) + np.array([-0.5, 0.5])
@@ -111,7 +111,9 @@ def bin_edges(values: Vector) -> Vector:
     width = np.clip(2 * (upper - lower) / len(known) ** (1 / 3), span / 40, span / (np.log2(len(known)) + 1))
     decade = 10 ** np.floor(np.log10(width))
     width = min(decade * np.array([1, 2, 5, 10]), key=lambda step: abs(np.log(step / width)))
-    if width <= 1 and (known == np.round(known)).all():
-        return np.arange(low - 0.5, high + 1)
-    start = min(np.floor(low / width) * width, low)
+    step = np.diff(np.unique(known[:5000].round(9))).min(initial=span)
+    if width <= step * 1.001 and np.allclose((known - low) / step, np.round((known - low) / step), atol=1e-4):
+        return low + step * (np.arange(round(span / step) + 2) - 0.5)
+    # Edges stand a hair low, so that 1.2 never falls short of an edge computed as 1.2000000000000002.
+    start = min(np.floor(low / width) * width, low) - 1e-9 * width
     return start + width * np.arange(int((high - start) / width) + 2)

@@ -14,7 +14,7 @@ from gui.exhibits.exhibit import Exhibit, Figure
 from gui.plots import distributions, matrices, scatters
 from gui.plots.canvas import Canvas
 
-MOST_PANELS = 12
+MOST_PANELS = 9
 MOST_CORRELATED = 30
 
 _FIGURES = (
@@ -37,9 +37,8 @@ def exhibits(table: Table, names: Sequence[str]) -> list[Exhibit]:
     found: list[Exhibit] = [summary(view, numbers)] if numbers else []
     found += [levels(view, words)] if words else []
     found += [correlation(view, numbers[:MOST_CORRELATED])] if len(numbers) > 1 else []
-    return found + [
-        histograms(view, numbers[i : i + MOST_PANELS]) for i in range(0, len(numbers), MOST_PANELS)
-    ]
+    pages = np.array_split(numbers, -(-len(numbers) // MOST_PANELS)) if numbers else []
+    return found + [histograms(view, page.tolist()) for page in pages]
 
 
 def summary(view: View, names: Sequence[str]) -> Sheet:

@@ -55,11 +55,10 @@ class DataPage(Page):
             self.header.addWidget(action)
 
         tip = 'A word, a number, or conditions joined by "and": UCS > 100 and Rock = granite, or BTS = blank.'
-        self.filter = QLineEdit(
-            placeholderText="Filter, such as UCS > 100", clearButtonEnabled=True, toolTip=tooltip(tip)
-        )
+        self.filter = QLineEdit(placeholderText="Filter, such as UCS > 100", clearButtonEnabled=True)
+        self.filter.setToolTip(tooltip(tip))
         self.filter.setAccessibleName("Filter")
-        self.filter.setFixedWidth(210)
+        self.filter.setFixedWidth(240)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(self._filter)
         self.filter.textChanged.connect(lambda: self._pause.start())
@@ -72,7 +71,9 @@ class DataPage(Page):
         self.kind.activated.connect(self._filter)
         self.shown, self.filter_error = label(look="muted", wrap=False), Banner()
         self.selection = SelectionBar(session, self.editor, "")
-        tools = row(self.filter, self.kind, self.shown, STRETCH, self.selection)
+        tools = row(self.filter, self.kind, self.shown, STRETCH)
+        self.header.insertWidget(1, self.selection)
+        self.header.insertSpacing(2, 16)
 
         self.findings, self.columns = FindingsPanel(self.editor), ColumnsPanel(self.editor)
         self.notes, self.changes = Sentences(), Sentences()

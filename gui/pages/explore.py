@@ -20,7 +20,7 @@ from gui.widgets.job_bar import JobBar
 from gui.widgets.selection_bar import SelectionBar
 
 _QUICK_CELLS = 50_000  # up to this many, an exhibit is worked out at once, without a flicker
-_MOST_PAIRED, _MOST_STRIPS = 6, 8
+_MOST_TICKED, _MOST_PAIRED, _MOST_STRIPS = 16, 6, 6
 
 Maker = Callable[[], Exhibit] | str
 
@@ -131,7 +131,7 @@ class ExplorePage(Page):
     def _offer_columns(self, table: Table) -> None:
         """Choices start afresh, from the roles, whenever the columns or their roles change."""
         numbers = [c.name for c in table.columns if c.kind is Kind.NUMBER]
-        leading, categories = self.view.leading(data.MOST_PANELS), self.view.categories()
+        leading, categories = self.view.leading(_MOST_TICKED), self.view.categories()
         plotted = [c.name for c in table.columns if c.kind in (Kind.NUMBER, Kind.CATEGORY)]
         self.columns.offer(plotted, leading)
         closest = [*self.view.leading(2), *self.view.leading(3), *numbers]

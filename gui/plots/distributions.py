@@ -30,7 +30,7 @@ Panel = Callable[[Canvas, int, int], None]
 
 
 def across(count: int) -> int:
-    return count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 4
+    return count if count <= 3 else 2 if count == 4 else 3
 
 
 def draw_panels(canvas: Canvas, panels: Sequence[Panel]) -> None:
@@ -41,12 +41,13 @@ def draw_panels(canvas: Canvas, panels: Sequence[Panel]) -> None:
 def histogram(view: View, column: Column) -> Panel:
     edges = statistics.bin_edges(column.values)
     counts = np.histogram(statistics.present(column.values), edges)[0]
+    limits = edges.round(3 - int(np.floor(np.log10(edges[1] - edges[0]))))
 
     def describe(x: float, y: float) -> str:
         bar = int(np.searchsorted(edges, x)) - 1
         if not 0 <= bar < len(counts):
             return ""
-        return f"{edges[bar]:,.8g} to {edges[bar + 1]:,.8g} {column.unit}\n{wording.count(int(counts[bar]), 'row')}"
+        return f"{limits[bar]:z,.9g} to {limits[bar + 1]:z,.9g} {column.unit}\n{wording.count(int(counts[bar]), 'row')}"
 
     def draw(canvas: Canvas, row: int, col: int) -> None:
         plot = canvas.plot(column.label, "" if col else "Rows", row, col)

@@ -1,6 +1,5 @@
 """Every pair of columns at once: the correlation matrix and the scatter matrix."""
 
-import textwrap
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
@@ -97,7 +96,7 @@ def draw_scatter_matrix(
         span = f"{wording.number(extent.low)} to {wording.quantity(extent.high, column.unit)}"
         cells[i, i] = (
             QColor(canvas.theme.surface),
-            f"{textwrap.shorten(column.name, 40, placeholder='…')}\n{span}",
+            f"{column.name[:40]}\n{span}",
         )
 
     def describe(rows: Indices, i: int, j: int, index: int) -> str:

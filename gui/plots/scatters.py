@@ -104,6 +104,7 @@ def draw_strip_log(
     headroom = 0.07 * down * (extent.high - extent.low)  # for the names
     spans = [(extent.low - headroom, extent.high), (-0.5, len(columns) - 0.5)]
     order = np.argsort(at, kind="stable") if len(at) <= _JOINED_ROWS and len(parts) == 1 else None
+    longest = 9 if down else 22  # letters in a category's name
     ticks, titles = [], []
     for index, column in enumerate(columns):
         scale = Extent.of("", column.values)
@@ -113,8 +114,9 @@ def draw_strip_log(
 
         if column.has_levels:
             marks = np.unique(statistics.present(column.values))
-            marks = marks if len(marks) <= 24 // len(columns) and not down else marks[:0]
-            words = [textwrap.shorten(column.text(mark), 22, placeholder="…") for mark in marks]
+            marks = marks if len(marks) * len(columns) <= (16 if down else 24) else marks[:0]
+            words = [column.text(mark) for mark in marks]
+            words = [word if len(word) <= longest else f"{word[: longest - 1]}…" for word in words]
         else:
             marks = scale.ticks()[[0, -1]] if len(columns) > 3 else scale.ticks()
             words = [f"{mark:,.8g}".replace("-", "−") for mark in marks]

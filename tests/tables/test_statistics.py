@@ -51,6 +51,11 @@ def test_bins_hold_every_value(values):
     assert len(edges) < 110
 
 
+def test_a_setting_read_in_tenths_gets_one_bin_for_each():
+    speeds = np.repeat([1.0, 1.1, 1.2, 1.3, 1.4, 1.6], 200)
+    assert np.histogram(speeds, statistics.bin_edges(speeds))[0].tolist() == [200] * 5 + [0, 200]
+
+
 @pytest.mark.parametrize("form", Form)
 def test_trend_lines_agree_with_polyfit(form):
     u, v = np.log(X) if form.log_x else X, np.log(Y) if form.log_y else Y
