@@ -58,7 +58,9 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--drop-rows", nargs="+", type=int, default=[], metavar="ROW", help="sheet rows to leave out")
 
 
-def read_table(path: Path | str, args: Namespace, guess_target: bool = False) -> Table:
+def read_table(
+    path: Path | str, args: Namespace, guess_target: bool = False, every_row: bool = False
+) -> Table:
     """The table, screened. It has no target unless one is to be guessed: commands are told theirs."""
     from engine.data.importing import import_table
 
@@ -73,6 +75,7 @@ def read_table(path: Path | str, args: Namespace, guess_target: bool = False) ->
         date_order=args.date_order or "",
         censored=Censored(args.censored),
         skip_hidden_rows=args.skip_hidden_rows,
+        every_row=every_row,
         kept_rows=tuple(args.keep_rows),
         dropped_rows=tuple(args.drop_rows),
     )

@@ -34,6 +34,7 @@ class ImportSettings:
     date_order: str = ""  # "dmy" or "mdy", for dates such as 01/02/2024
     censored: Censored = Censored.LIMIT
     skip_hidden_rows: bool = False
+    every_row: bool = False  # keep blank rows and lone names too, so that predictions line up with the sheet
     kept_rows: tuple[int, ...] = ()  # sheet rows, from 1, that are data whatever they look like
     dropped_rows: tuple[int, ...] = ()
     columns: tuple[ColumnSettings, ...] = ()

@@ -35,17 +35,20 @@ class Preview:
     remembered: bool = False
 
 
-def first_preview(origin: Path | str, known: tuple[KnownLayout, ...], progress: Progress = silent) -> Preview:
+def first_preview(
+    origin: Path | str, known: tuple[KnownLayout, ...], every_row: bool = False, progress: Progress = silent
+) -> Preview:
     """The file as guessed, or as the user read the last one with the same headers."""
-    guessed = preview(origin, ImportSettings(), (), progress)
+    guessed = preview(origin, ImportSettings(every_row=every_row), (), progress)
     guessed = replace(guessed, signature=guessed.headers)
     layout = next((layout for layout in known if layout.signature == guessed.signature), None)
     if layout is None or guessed.table is None or not (guessed.layout and guessed.layout.header_rows):
         return guessed
-    if layout.settings == guessed.settings:
+    settings = replace(layout.settings, every_row=every_row)
+    if settings == guessed.settings:
         table = layouts.with_choices(guessed.table, layout.choices)
         return replace(guessed, table=table, choices=layout.choices, remembered=True)
-    again = preview(origin, layout.settings, layout.choices, progress)
+    again = preview(origin, settings, layout.choices, progress)
     return (
         replace(again, signature=guessed.signature, remembered=True)
         if again.headers == layout.headers

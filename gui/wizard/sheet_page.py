@@ -77,7 +77,7 @@ class SheetPage(QWidget):
         self.form.display(preview)
         self.view.display(preview)
         self._offer_actions()
-        self.reset_button.setVisible(preview.settings != ImportSettings(preview.settings.sheet))
+        self.reset_button.setVisible(replace(preview.settings, sheet="", every_row=False) != ImportSettings())
         table = preview.table
         size = (
             f"{wording.count(len(table), 'row')}, {wording.count(len(preview.headers), 'column')}"

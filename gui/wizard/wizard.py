@@ -42,12 +42,13 @@ class ImportWizard(QDialog):
         path: Path | None = None,
         text: str | None = None,
         choose_roles: bool = True,
+        every_row: bool = False,
     ) -> None:
         super().__init__(parent)
         self.table: Table | None = None
         self.preview = Preview(ImportSettings())
         self.runner = Runner(self)
-        self._session, self._choose_roles = session, choose_roles
+        self._session, self._choose_roles, self._every_row = session, choose_roles, every_row
         self._origin: Path | str = ""
         self._waiting: list[Choice] = []  # made, but not yet in the preview's table
         self._reading = self._finishing = self._fresh = False
@@ -85,9 +86,10 @@ class ImportWizard(QDialog):
         self._origin, self.preview, self._fresh = origin, Preview(ImportSettings()), True
         self.setWindowTitle(f"Import {origin.name if isinstance(origin, Path) else PASTED.lower()}")
         self._go(1)
-        self._start(first_preview, layouts.known_layouts())
+        self._start(first_preview, layouts.known_layouts(), self._every_row)
 
     def reread(self, settings: ImportSettings) -> None:
+        settings = replace(settings, every_row=self._every_row)
         same_sheet = settings.sheet == self.preview.settings.sheet
         self._start(preview, settings, _joined(self.preview.choices, self._waiting) if same_sheet else ())
 

@@ -104,7 +104,7 @@ def test_single_spaces(read, shown):
     ("header", "encoding"),
     [
         ("Density (g/cm³)", "cp1252"),
-        ("qc (MN/m²)", "cp1252"),
+        ("Höhe über NN (m²)", "cp1252"),
         ("Dip (°)", "cp1252"),
         ("饱和单轴抗压强度", "gbk"),
         ("Глубина скважины", "cp1251"),

@@ -150,6 +150,11 @@ def test_hidden_rows_are_read_and_named_unless_the_user_says_otherwise(read, not
     assert read([HEAD, *ROWS], edit=hide, skip_hidden_rows=True).rows.tolist() == [2, 4, 5, 6]
 
 
+def test_for_predictions_every_row_is_kept_down_to_the_last_filled_one(read):
+    table = read("Name,UCS,BTS\nfirst,,\nA,10,2\n,,\nB,25,3\nlast,,\n,,\n", every_row=True)
+    assert table.rows.tolist() == [2, 3, 4, 5, 6]
+
+
 def test_every_guess_can_be_overruled(read, shown):
     rows = [HEAD, *ROWS, ["Average", *MEAN]]
     assert read(rows, kept_rows=(7,), dropped_rows=(2,)).rows.tolist() == [3, 4, 5, 6, 7]

@@ -17,7 +17,7 @@ from engine.data.reading.numbers import Form, form_of, is_number, read_number
 BLANK_ROW = "blank"
 NEXT_TABLE = "another table"
 _SUMMARY = "a summary of other rows"
-_REMARK = "text and not a sample"
+REMARK = "text and not a sample"
 
 _STATISTIC = (
     r"(grand |sub-? ?|overall )?(totals?|average|mean)|avg|ave|min(imum)?|max(imum)?|sum|median|count|variance"
@@ -106,7 +106,7 @@ class Body:
         if _spelt(cells) in self._header:
             return "the header again"
         if all(re.fullmatch(r"[-=_:+ ]{3,}", text) for text in texts):
-            return _REMARK
+            return REMARK
         if not self._numeric:
             return ""
         if words and _LABEL.fullmatch(texts[0]):
@@ -116,13 +116,13 @@ class Body:
             return NEXT_TABLE
         opening = int(np.argmax(self._filled[row]))
         if texts[0].endswith(":") or (texts[0].startswith("# ") and not numbers):
-            return _REMARK
+            return REMARK
         if numbers:
             alone = apart and len(texts) == 2 < len(cells) and row >= len(self._cells) - _TAIL_ROWS
-            return _REMARK if alone and not self._belongs(row, opening) else ""
+            return REMARK if alone and not self._belongs(row, opening) else ""
         if all(form_of(text) is not Form.WORD for text in texts) or self._belongs(row, opening):
             return ""
-        return _REMARK if len(texts) == 1 or (words and (apart or len(texts) <= len(cells) / 2)) else ""
+        return REMARK if len(texts) == 1 or (words and (apart or len(texts) <= len(cells) / 2)) else ""
 
     def _numbers_follow(self, row: int) -> bool:
         return any(sum(map(is_number, cells)) for cells in self._cells[row + 1 : row + 4])

@@ -12,7 +12,7 @@ from engine.arrays import Indices, spread_rows
 from engine.data import vocabulary
 from engine.data.import_settings import ImportSettings
 from engine.data.reading import dates
-from engine.data.reading.body import BLANK_ROW, NEXT_TABLE, Body, shape
+from engine.data.reading.body import BLANK_ROW, NEXT_TABLE, REMARK, Body, shape
 from engine.data.reading.grid import (
     Block,
     Cell,
@@ -187,6 +187,7 @@ def _ends_header(grid: Grid, area: Block, row: int, numeric: list[int]) -> bool:
     text = [column for column in range(area.left, area.right) if column not in numeric]
     # A sample whose results read "lost" still has a name or a rock type like those below it.
     sample = units < words / 2 and any(_like_those_below(grid, row, column) for column in text)
+    sample |= not units and words == len(cells) > 1 and len(set(cells)) == 1
     return bool(units > values or not (values or alone)) and not sample
 
 
@@ -253,6 +254,11 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     left_out: dict[int, str] = {}
     if start < area.bottom and not grid.header_rows:
         left_out = Body(grid, body, header_rows, _number_columns(grid, body)).not_data()
+    if settings.every_row:
+        end = next(
+            (row for row in range(area.bottom - 1, start, -1) if left_out.get(row, REMARK) == REMARK), start
+        )
+        left_out = {row: why for row, why in left_out.items() if why not in (REMARK, BLANK_ROW) or row > end}
     if settings.skip_hidden_rows:
         left_out = {
             row: "hidden in the workbook" for row in grid.hidden_rows if start <= row < area.bottom
@@ -270,7 +276,10 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     block = Block(area.top, columns[0], int(rows[-1]) + 1, columns[-1] + 1) if columns else area
     if not columns:
         raise UserError(f"The cells {area} are empty.")
-    notes = [*_outside_notes(grid, block._replace(bottom=area.bottom)), *_row_notes(grid, block, left_out)]
+    notes = [
+        *_outside_notes(grid, block._replace(bottom=area.bottom)),
+        *_row_notes(grid, block, left_out, settings.every_row),
+    ]
     if not header_rows:
         notes.append(Note("No header was found, so the columns are named by their letters.", warning=True))
     if header_rows > 1 and not grid.header_rows:
@@ -286,7 +295,7 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     return Layout(block, header_rows, rows, columns, left_out, tuple(notes))
 
 
-def _row_notes(grid: Grid, block: Block, left_out: dict[int, str]) -> list[Note]:
+def _row_notes(grid: Grid, block: Block, left_out: dict[int, str], warn: bool) -> list[Note]:
     by_reason: dict[str, list[int]] = {}
     for row in sorted(left_out):
         if left_out[row] != BLANK_ROW or row < block.bottom:
@@ -295,7 +304,9 @@ def _row_notes(grid: Grid, block: Block, left_out: dict[int, str]) -> list[Note]
     for reason, rows in by_reason.items():
         first = next((c for c in grid.cells[rows[0], block.left : block.right] if _is_word(c)), "")
         example = f" ({quoted(cell_text(first))})" if first else ""
-        notes.append(Note(f"Left out {rows_named(rows)}, {reason}{example}.", warning=reason == NEXT_TABLE))
+        notes.append(
+            Note(f"Left out {rows_named(rows)}, {reason}{example}.", warning=warn or reason == NEXT_TABLE)
+        )
     return notes
 
 

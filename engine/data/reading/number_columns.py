@@ -176,11 +176,9 @@ class NumberCells:
                 if remark := _remark(text, reading, mark, censored):
                     told[remark].append(text)
         for (message, warning), texts in told.items():
-            report(
-                self._where([p for text in texts for p in self.odd[text]]),
-                f"{message} ({quoted(texts[0])})",
-                warning,
-            )
+            cells = self._where([position for text in texts for position in self.odd[text]])
+            cells[self._followers] |= cells[self._followers].any()
+            report(cells, f"{message} ({quoted(texts[0])})", warning)
         unit = unit or max(typed, key=lambda name: len(typed[name]), default="")
         for name, positions in typed.items():
             self._convert(values, positions, name, unit, report)
