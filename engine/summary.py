@@ -35,9 +35,9 @@ def headline(result: Result) -> str:
     if best is None or best.intervals is None:
         return "No model could be fitted."
     if not beats_the_mean(result, best):
-        return f"No model predicts {target.name} better than its mean does {where_it_holds(result)}."
+        return f"No model predicts {wording.subject(target.name)} better than its mean does {where_it_holds(result)}."
     half = wording.quantity(best.intervals.width / 2, target.unit, 2)
-    return f"Expect {target.name} within ±{half}, 9 times in 10, {where_it_holds(result)}."
+    return f"Expect {wording.subject(target.name)} within ±{half}, 9 times in 10, {where_it_holds(result)}."
 
 
 def beats_the_mean(result: Result, model: ModelResult) -> bool:
@@ -183,7 +183,7 @@ def ranking_sheet(result: Result, on: tuple[Part, ...] = (Part.TRAIN, Part.TEST)
         for part in on
         for metric in result.recipe.metrics
     ]
-    fields.append(Field("Total", [sum(sum(p.values()) for p in own.values()) for own in points.values()]))
+    fields.insert(1, Field("Total", [sum(sum(p.values()) for p in own.values()) for own in points.values()]))
     caption = (
         f"For each metric the best model gets {wording.count(len(points), 'point')}, and the next one less."
     )

@@ -1,6 +1,7 @@
 """Numbers and lists as they are written for people, the same on screen, on paper and in a terminal."""
 
 import math
+import re
 from collections.abc import Iterable
 
 UNDEFINED = "–"
@@ -24,6 +25,11 @@ def quantity(value: float | None, unit: str, digits: int = 3) -> str:
 
 def labelled(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
+
+
+def subject(name: str) -> str:
+    """A target's name without a leading "Measured", so that "Predicted" can stand before it."""
+    return re.sub(r"(?i)^(measured|actual|observed)[ _]+(?=\w)", "", name)
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:

@@ -6,6 +6,7 @@ the window down, and only a process can be stopped in mid-fit. This module impor
 
 from __future__ import annotations
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -221,8 +222,11 @@ def _serve(connection: Connection, modules: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a library's chatter must not reach the JSON output
     warnings.simplefilter("ignore")
+    gc.disable()  # importing makes many objects and no garbage
     for module in modules:
         importlib.import_module(module)
+    gc.freeze()
+    gc.enable()
     try:
         connection.send(("ready", None))
         while True:

@@ -4,8 +4,6 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from engine.data.importing import import_table
-from engine.data.screening import with_target
 from engine.data.table import Role, Table
 from engine.defaults import default_recipe
 from engine.errors import UserError
@@ -70,6 +68,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def recipe_from(args: argparse.Namespace, table: Table) -> tuple[Table, Recipe]:
     """The table with the roles that the options give it, and the recipe."""
+    # Not above: the workers start once the options are parsed, and these can load meanwhile.
+    from engine.data.importing import import_table
+    from engine.data.screening import with_target
+
     target = require_target(table.column(args.target)).name
     if place := args.chainage or args.group:
         if table.column(place).name == target:

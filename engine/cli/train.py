@@ -31,7 +31,7 @@ def run(args: argparse.Namespace, write_report: Callable[["Project", Path], obje
     """The report needs Qt, which the engine may not import, so its writer is passed in."""
     _check_outputs(args)
     with Pool() as pool:
-        pool.warm("engine.validation.fits", "sklearn.base")  # while this process reads the file
+        pool.warm("engine.validation.fits", "sklearn.ensemble")  # while this process reads the file
         from dataclasses import replace
 
         from engine import study

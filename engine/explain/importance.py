@@ -8,30 +8,39 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.arrays import Indices, Matrix, Vector, spread_rows
+from engine.arrays import Indices, Matrix, Vector
 from engine.samples import Samples
 
 SHUFFLES = 10
+# Each shuffle takes the next so many rows of a long table, so that together they cover ten times as many.
+_ROWS_PER_SHUFFLE = 250
 
 
 def shuffled_errors(
     predict: Callable[[Matrix], Vector], samples: Samples, scored: Indices, most_rows: int, seed: int
 ) -> Matrix:
-    """One fold's summed squared errors: a row per input, and a last one for no shuffle; a column per shuffle."""
-    width = len(samples.inputs)
-    # A wide table needs many more predictions per row, so it gives fewer rows.
-    most_rows = max(most_rows * 8 // max(width, 8), min(most_rows, 200))
-    rows = np.intersect1d(scored, spread_rows(len(samples), most_rows, seed))
-    sums = np.zeros((width + 1, SHUFFLES))
-    if len(rows):
-        generator = np.random.default_rng(seed)
-        donors = np.stack([generator.permutation(len(samples))[rows] for _ in range(SHUFFLES)])
-        x = np.tile(samples.x[rows], (width * SHUFFLES + 1, 1, 1))
-        for j in range(width):
-            x[j * SHUFFLES : (j + 1) * SHUFFLES, :, j] = samples.x[donors, j]
-        squares = ((predict(x.reshape(-1, width)).reshape(len(x), -1) - samples.y[rows]) ** 2).sum(axis=1)
-        sums[:-1], sums[-1] = squares[:-1].reshape(width, SHUFFLES), squares[-1]
-    return sums / min(len(samples), most_rows)
+    """One fold's part of the mean squared error: a row per input and one for none; a column per shuffle."""
+    total, width = samples.x.shape
+    size = min(total, most_rows, _ROWS_PER_SHUFFLE)
+    generator = np.random.default_rng(seed)
+    rows = np.resize(generator.permutation(total), SHUFFLES * size)
+    donors = np.concatenate([generator.choice(total, size, replace=False) for _ in range(SHUFFLES)])
+    own = np.flatnonzero(np.isin(rows, scored))
+    if not len(own):
+        return np.zeros((width + 1, SHUFFLES))
+    rows, donors, shuffle = rows[own], donors[own], own // size
+    x = np.tile(samples.x[rows], (width, 1, 1))
+    for j in range(width):
+        x[j, :, j] = samples.x[donors, j]
+    distinct, place = np.unique(rows, return_inverse=True)
+    predicted = predict(np.concatenate([*x, samples.x[distinct]]))
+    predicted = np.vstack(
+        [predicted[: -len(distinct)].reshape(width, -1), predicted[-len(distinct) :][place]]
+    )
+    return (
+        np.array([np.bincount(shuffle, squares, SHUFFLES) for squares in (predicted - samples.y[rows]) ** 2])
+        / size
+    )
 
 
 def pooled(folds: Sequence[Matrix]) -> Matrix:

@@ -1,12 +1,19 @@
 """scikit-learn's tree ensembles, and their flat form."""
 
+import inspect
 from typing import Any
 
 import numpy as np
 from sklearn import ensemble
+from sklearn.tree import DecisionTreeRegressor, ExtraTreeRegressor
 
 from engine.arrays import Matrix, Vector
 from engine.predictors.trees import Tree, Trees
+
+# An ensemble inspects its tree's constructor five times for every tree, which is a tenth of a small
+# forest's fit. `inspect` takes a stored signature as it stands.
+for _tree in (DecisionTreeRegressor, ExtraTreeRegressor):
+    _tree.__init__.__signature__ = inspect.signature(_tree.__init__)
 
 
 def flat_tree(estimator: Any) -> Tree:

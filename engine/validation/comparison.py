@@ -27,9 +27,11 @@ def clearly_better(result: Result, one: ModelResult, other: ModelResult) -> bool
 
 
 def level_with_best(result: Result) -> set[str]:
-    """The models that cannot be told from the one with the lowest error, that one included."""
-    best = min(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"], default=None)
-    return {model.key for model in result.fitted if best and not clearly_better(result, best, model)}
+    """The lowest error, the highest that cannot be told from it, and every model between them."""
+    ranked = sorted(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"])
+    while ranked and clearly_better(result, ranked[0], ranked[-1]):
+        ranked.pop()
+    return {model.key for model in ranked}
 
 
 def _squared_errors(result: Result, model: ModelResult) -> Vector:

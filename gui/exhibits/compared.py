@@ -23,7 +23,7 @@ _MOST_CURVES = 8
 
 def errors(result: Result) -> Figure:
     models, unit = [*_ranked(result, Part.CV), result.baseline], result.samples.target.unit
-    level = [m.name for m in models[1:] if m.key in comparison.level_with_best(result)]
+    level = [model.name for model in models[1 : len(comparison.level_with_best(result))]]
 
     def draw(canvas: Canvas) -> None:
         plot = canvas.plot(wording.labelled("Cross-validated RMSE ± standard error", unit))
@@ -52,7 +52,7 @@ def ranking(result: Result, on: tuple[Part, ...] = (Part.TRAIN, Part.TEST)) -> F
         for part, alpha in zip(on, alphas, strict=True):
             canvas.legend(Key(summary.PART_NAMES[part], faded(canvas.theme.muted, alpha), "box"))
 
-    totals = sheet.fields[-1].values
+    totals = sheet.fields[1].values
     leaders = [name for name, total in zip(sheet.fields[0].values, totals, strict=True) if total == totals[0]]
     caption = f"The most points, {totals[0]}, go to {wording.listing(leaders)}."
     if len(on) > 1:
@@ -149,7 +149,9 @@ def violins(result: Result, part: Part = Part.CV) -> Figure:
         draw_violins(canvas, canvas.plot("", samples.target.label), names, values, colours)
 
     ratio = values[1].std() / (values[0].std() or np.nan)
-    caption = f"{models[0].name}'s predictions spread {wording.number(ratio, 2)} times as widely as the measured values."
+    caption = (
+        f"{models[0].name}'s predictions spread {wording.number(ratio, 2)} times as widely as the measured."
+    )
     title = f"Spread of the predictions, {summary.PART_NAMES[part].lower()}"
     return Figure(title, draw, caption, lambda: Sheet(title, tuple(map(Field, names, values))), 0.5)
 

@@ -79,7 +79,10 @@ class Predicted:
             f"{'low' if bias > 0 else 'high'}. The largest miss is {wording.quantity(abs(errors[worst]), target.unit)}"
             f" ({self.samples.describe(worst)})."
         )
-        axes = f"Predicted {target.label}", wording.labelled("Measured − predicted", target.unit)
+        axes = (
+            f"Predicted {wording.subject(target.label)}",
+            wording.labelled("Measured − predicted", target.unit),
+        )
         return self._scatter("Residuals", axes, self.values, errors, caption)
 
     def relative_deviation(self) -> Figure | str:
@@ -91,7 +94,10 @@ class Predicted:
         caption = f"Nine in ten samples deviate by {low:+.0f}% to {high:+.0f}%."
         if zeros := int((measured[self.known] == 0).sum()):
             caption += f" It is undefined for {wording.count(zeros, 'sample')} measured as zero."
-        axes = f"Measured {self.samples.target.label}", "(Measured − predicted) / measured (%)"
+        axes = (
+            f"Measured {wording.subject(self.samples.target.label)}",
+            "(Measured − predicted) / measured (%)",
+        )
         return self._scatter("Relative deviation", axes, measured, percent, caption)
 
     def sheet(self) -> Sheet:
@@ -99,8 +105,8 @@ class Predicted:
         place, title = along(samples)
         fields = [Field("Sheet row", samples.rows[rows])]
         fields += [Field(title, place[rows])] if samples.chainage and title == samples.chainage.label else []
-        fields += [Field(f"Measured {samples.target.label}", samples.y[rows])]
-        fields += [Field(f"Predicted {samples.target.label}", self.values[rows])]
+        fields += [Field(f"Measured {wording.subject(samples.target.label)}", samples.y[rows])]
+        fields += [Field(f"Predicted {wording.subject(samples.target.label)}", self.values[rows])]
         return Sheet(self._title("Predictions"), tuple(fields))
 
     @property

@@ -20,7 +20,10 @@ def draw_parity(
     canvas: Canvas, samples: Samples, predicted: Vector, colour: str, band: float, positions: Indices | None
 ) -> None:
     """Rows whose prediction is NaN are not drawn."""
-    plot = canvas.plot(f"Measured {samples.target.label}", f"Predicted {samples.target.label}")
+    plot = canvas.plot(
+        f"Measured {wording.subject(samples.target.label)}",
+        f"Predicted {wording.subject(samples.target.label)}",
+    )
     known = ~np.isnan(predicted)
     low, high = (
         min(samples.y[known].min(), predicted[known].min()),

@@ -135,7 +135,7 @@ class SheetView(QTableView):
         for index, field in enumerate(sheet.fields):
             widest = max((metrics.horizontalAdvance(field.text(row)) for row in rows), default=0) * 1.06
             swatch = 20 if sheet.models and index == 0 else 0
-            width = max(widest + swatch + 20, metrics.horizontalAdvance(field.name) + 30)
+            width = max(widest + swatch + 22, metrics.horizontalAdvance(field.name) + 22)
             last_text = index == len(sheet.fields) - 1 and not field.numeric
             self.setColumnWidth(index, round(width if last_text else min(width, _WIDEST)))
 

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 import main
 from engine.models import catalog
-from tests.tables import rock_table
+from tests.simulated import rock_table
 
 MAIN = str(Path(main.__file__))
 QUEENS = "data/tbm-queens-yagiz/TBM_Performance.xlsx"

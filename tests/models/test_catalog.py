@@ -8,7 +8,7 @@ from sklearn.metrics import r2_score
 
 from engine.errors import UserError
 from engine.models import catalog
-from tests.tables import fit_here, rock_table
+from tests.simulated import fit_here, rock_table
 
 KEYS = [key for key in catalog.ENTRIES if key != "formula"]
 TRAIN, TEST = np.arange(90), np.arange(90, 160)

@@ -10,7 +10,7 @@ from engine.explain.dependence import dependence
 from engine.models import catalog
 from engine.models.forests import BaggedTrees, ExtraTrees
 from engine.predictors.base import Axis, Predictor
-from tests.tables import fit_here, rock_table
+from tests.simulated import fit_here, rock_table
 
 
 class Library(RegressorMixin, BaseEstimator):

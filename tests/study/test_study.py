@@ -15,7 +15,7 @@ from engine.result import Part
 from engine.validation import comparison
 from engine.validation.learning import learning_curve
 from engine.workers import Pool
-from tests.tables import recipe_for, rock_table
+from tests.simulated import recipe_for, rock_table
 
 TABLE = rock_table(150)
 DRIVE = TABLE.with_column(Column("Chainage", np.arange(150) * 10.0, role=Role.CHAINAGE))

@@ -10,7 +10,7 @@ from engine.data.table import Column, Role, Table
 from engine.recipe import ModelChoice, Recipe, Scheme, Validation
 from engine.study import prepare
 from engine.validation.layout import Layout
-from tests.tables import recipe_for, rock_table
+from tests.simulated import recipe_for, rock_table
 
 units = st.lists(st.integers(0, 30), min_size=2, max_size=120).filter(lambda u: len(set(u)) > 1).map(np.array)
 schemes = st.sampled_from([Scheme.RANDOM, Scheme.BLOCKED, Scheme.GROUPED])

@@ -21,7 +21,11 @@ class CatalogPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tree = QTreeWidget(
-            headerHidden=True, rootIsDecorated=False, itemsExpandable=False, indentation=16
+            headerHidden=True,
+            rootIsDecorated=False,
+            itemsExpandable=False,
+            indentation=12,
+            uniformRowHeights=True,
         )
         self.tree.setProperty("look", "bare")
         self.tree.setIconSize(QSize(9, 9))
@@ -54,7 +58,7 @@ class CatalogPanel(QWidget):
             )
         }
         models = card(self.tree, row(*self.quick.values(), STRETCH, spacing=2), title="Models")
-        models.setFixedWidth(260)
+        models.setFixedWidth(240)
         self.settings_card = card(scrolled(self.form))
         self.setLayout(column(models))
 

@@ -44,7 +44,7 @@ class ModelsPage(Page):
         self._delay = QTimer(self, singleShot=True, interval=120)
         self.header.addLayout(row(label("Method", "muted", wrap=False), self.preset, self.train_button))
         panels = row(self.inputs, self.catalog, self.catalog.settings_card, self.method)
-        for index, stretch in enumerate((36, 0, 27, 30)):
+        for index, stretch in enumerate((34, 0, 29, 30)):
             panels.setStretch(index, stretch)
         self.body.addWidget(JobBar(self.screening))
         self.body.addWidget(self.problem)

@@ -45,6 +45,7 @@ class SettingsForm(QWidget):
             "Searches the settings that you leave blank, inside each fold, so that the score stays honest.",
         )
         tuning = choice.tuning or Tuning()
+        self.search.setMinimumContentsLength(6)
         self.search.pick(choice.tuning and tuning.search)
         self.trials = QSpinBox(
             minimum=2, maximum=10_000, value=tuning.trials, toolTip="Settings to try in each fit."
@@ -82,6 +83,7 @@ class SettingsForm(QWidget):
             options: list[Value] = [*setting.choices] or [True, False]
             options = list(dict.fromkeys([setting.default, *options]))
             chooser = Choice(((setting.text(option), option) for option in options), setting.help)
+            chooser.setMinimumContentsLength(6)
             chooser.pick(value)
             chooser.currentIndexChanged.connect(lambda: self._set(setting, chooser.value))
             return chooser
