@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Vector
-from engine.data import derived, matching, repeats, roles, screening, statistics
+from engine.data import derived, matching, pairing, repeats, roles, screening, statistics
 from engine.data.table import Column, Kind, Note, Role, Table
 from engine.errors import UserError
 
@@ -107,14 +106,14 @@ def join(table: Table, other: Table, key: str, other_key: str, average: bool = F
                 f"Left out as excluded or with no {own.name}: {wording.count(int((~usable).sum()), 'row')}."
             )
         columns = (
-            c.take(usable).take(first) if c is own else _averaged(c.take(usable), codes, len(first))
+            c.take(usable).take(first) if c is own else pairing.averaged(c.take(usable), codes, len(first))
             for c in table.columns
         )
         table = replace(
             table, columns=tuple(columns), rows=table.rows[usable][first], excluded=np.zeros(len(first), bool)
         )
         own = table.column(own.name)
-    ours, others = _common_codes(table, own, other, theirs)
+    ours, others = pairing.common_codes(table, own, other, theirs)
     usable = ~other.excluded & (others >= 0)
     count = int(max(ours.max(), others.max())) + 2  # the last, which −1 picks, stays blank
     sizes = np.bincount(others[usable], minlength=count)
@@ -124,7 +123,9 @@ def join(table: Table, other: Table, key: str, other_key: str, average: bool = F
             f'No value of "{own.name}" is found in "{theirs.name}" of {_name(other)}; check the keys.'
         )
     brought = [
-        _averaged(c.take(usable), others[usable], count).take(ours) for c in _own(other) if c is not theirs
+        pairing.averaged(c.take(usable), others[usable], count).take(ours)
+        for c in _own(other)
+        if c is not theirs
     ]
     sentences.append(
         f"Joined {_name(other)} by {own.name} = {theirs.name}: "
@@ -170,10 +171,10 @@ def assign(
     holes, other_holes, keys = np.zeros(len(table), np.int64), np.zeros(len(other), np.int64), [*bounds]
     if within:
         keys.append(other.column(within[1]))
-        holes, other_holes = _common_codes(table, table.column(within[0]), other, keys[-1])
+        holes, other_holes = pairing.common_codes(table, table.column(within[0]), other, keys[-1])
     usable = ~other.excluded & ~np.isnan(start + end) & (other_holes >= 0)
     if reach is None:
-        reach = 0.0 if other_end else _usual_reach(start[usable], other_holes[usable])
+        reach = 0.0 if other_end else pairing.usual_reach(start[usable], other_holes[usable])
     # Laying the holes end to end, out of each other's reach, lets one search serve them all.
     span = float(np.ptp(statistics.present(np.concatenate([own.values, start, end, [0.0]]))))
     limit = min(reach, span) + 1e-9 * span
@@ -185,8 +186,8 @@ def assign(
         starts, codes = np.unique(start[rows], return_inverse=True)
         ends = starts.copy()
         np.maximum.at(ends, codes, end[rows])
-        nearest = _nearest(here, starts, ends, limit)
-        brought.append(_averaged(column.take(rows), codes, len(starts) + 1).take(nearest))
+        nearest = pairing.nearest(here, starts, ends, limit)
+        brought.append(pairing.averaged(column.take(rows), codes, len(starts) + 1).take(nearest))
         filled |= nearest >= 0
     distance = wording.quantity(reach, "days" if own.kind is Kind.DATE else own.unit)
     if brought and not filled.any():
@@ -200,77 +201,6 @@ def assign(
         f"{filled.sum():,} of {wording.count(len(table), 'row')} matched."
     )
     return _widened(table, other, brought, int(filled.sum()), [sentence])
-
-
-def likely_keys(table: Table, other: Table) -> tuple[Column, Column] | None:
-    """The pair of columns that would best join the tables: akin in name or meaning, and sharing values."""
-    own = [c for c in table.columns if not c.formula and not screening.is_material(c)]
-    best, found = 0.0, None
-    for column, theirs in zip(own, matching.counterparts(other, own), strict=True):
-        if theirs is None or column.role is Role.TARGET:
-            continue
-        ours, others = (
-            {*map(c.text, np.unique(statistics.present(c.values))[:2000])} for c in (column, theirs)
-        )
-        names_rows = column.quantity in ("ring", "identifier", "borehole") or column.role in _LAYOUT_ROLES
-        score = len(ours & others) / max(len(ours), 1) * (1 + names_rows) * (len(ours & others) > 1)
-        if score > best:
-            best, found = score, (column, theirs)
-    return found if best >= 0.5 else None
-
-
-def _usual_reach(positions: Vector, holes: Indices) -> float:
-    """The usual distance between neighbouring results, so that a long unsampled stretch stays blank."""
-    order = np.lexsort((positions, holes))
-    gaps = np.diff(positions[order])[np.diff(holes[order]) == 0]
-    if not (gaps > 0).any():
-        raise UserError("The results are too few to tell how far each one holds; give the reach.")
-    return float(f"{np.quantile(gaps[gaps > 0], 0.75):.2g}")
-
-
-def _nearest(positions: Vector, starts: Vector, ends: Vector, reach: float) -> Indices:
-    """The stretch nearest each position, or −1. On a boundary it is the one that starts there."""
-    if not len(starts):
-        return np.full(len(positions), -1)
-    after = np.searchsorted(starts, positions, side="right")
-    latest = np.maximum(after - 1, 0)
-    # A long stretch may run on past short ones inside it.
-    furthest = np.maximum.accumulate(np.where(ends == np.maximum.accumulate(ends), np.arange(len(ends)), 0))
-    choices = np.stack([latest, furthest[latest], np.minimum(after, len(starts) - 1)])
-    distances = np.maximum(np.maximum(starts[choices] - positions, positions - ends[choices]), 0)
-    best = np.argmin(distances, axis=0), np.arange(len(positions))
-    return np.where(distances[best] <= reach, choices[best], -1)
-
-
-def _common_codes(table: Table, own: Column, other: Table, theirs: Column) -> tuple[Indices, Indices]:
-    """Numbers the keys of both tables alike, with −1 for a blank."""
-    if theirs.has_levels and not own.has_levels:
-        own, theirs = matching.conform(table, own, theirs), theirs
-    else:
-        theirs = matching.conform(other, theirs, own)
-    keys = np.round(np.concatenate([own.values, theirs.values]), 6)  # a converted unit leaves float dust
-    codes = np.where(np.isnan(keys), -1, np.unique(keys, return_inverse=True)[1])
-    return codes[: len(table)], codes[len(table) :]
-
-
-def _averaged(column: Column, codes: Indices, count: int) -> Column:
-    """The mean for each code; of words, the commonest."""
-    present = ~np.isnan(column.values)
-    values, codes = column.values[present], codes[present]
-    result = np.full(count, np.nan)
-    if column.has_levels:
-        width = len(column.levels) or 1
-        pairs, sizes = np.unique(codes * width + values.astype(np.int64), return_counts=True)
-        owners, levels = np.divmod(pairs[np.argsort(-sizes, kind="stable")], width)
-        owners, commonest = np.unique(owners, return_index=True)
-        result[owners] = levels[commonest]
-    else:
-        # Measured from one of the values, the mean of equal values is exactly that value.
-        result[codes] = values
-        result += np.bincount(codes, values - result[codes], count) / np.maximum(
-            np.bincount(codes, minlength=count), 1
-        )
-    return replace(column, values=result)
 
 
 def _has_layout(table: Table) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QStackedWi
 
 from engine import wording
 from engine.arrays import Indices
-from engine.data import combining, matching
+from engine.data import combining, matching, pairing
 from engine.data.table import Column, Role, Table
 from gui.dialogs.preview import PREVIEW_ROWS, PreviewDialog
 from gui.session import Session
@@ -53,7 +53,8 @@ class CombineDialog(PreviewDialog):
         super().__init__(table, "Combine tables", "Combine", parent)
         self.other = other
         self.way = Choice((way.value, way) for way in ways)
-        self.skip = QCheckBox("Skip rows that this table already has", checked=True)
+        self.skip = QCheckBox("Skip rows that this table already has")
+        self.skip.setChecked(True)
         self.key, self.other_key = self._pair(
             lambda column: True, "The column that names a ring, sample or hole."
         )
@@ -67,7 +68,8 @@ class CombineDialog(PreviewDialog):
         self.hole, self.other_hole = self._pair(
             lambda column: True, "Keeps each result to its own borehole.", True
         )
-        self.reach = QDoubleSpinBox(maximum=1e7, specialValueText="Automatic")
+        self.reach = QDoubleSpinBox(maximum=1e7)
+        self.reach.setSpecialValueText("Automatic")
         self.reach.setToolTip(
             tooltip("How far a result holds. Automatic is the usual distance between results.")
         )
@@ -92,7 +94,8 @@ class CombineDialog(PreviewDialog):
 
     def reconsider(self) -> None:
         self._settings.setCurrentIndex(list(Way).index(self.way.value))
-        self._settings.setFixedHeight(self._settings.currentWidget().sizeHint().height())
+        if shown := self._settings.currentWidget():
+            self._settings.setFixedHeight(shown.sizeHint().height())
         unit = self.before.column(self.position.value).unit if self.position.value else ""
         self.reach.setSuffix(f" {unit}")
         super().reconsider()
@@ -152,7 +155,7 @@ class CombineDialog(PreviewDialog):
         if all(holes := [named(source, ["borehole"]) for source in (table, other)]):
             self.hole.pick(holes[0])
             self.other_hole.pick(holes[1])
-        if keys := combining.likely_keys(table, other):
+        if keys := pairing.likely_keys(table, other):
             self.key.pick(keys[0].name)
             self.other_key.pick(keys[1].name)
             distinct = len(np.unique(keys[0].values))

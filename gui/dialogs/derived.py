@@ -17,13 +17,14 @@ from gui.widgets.basics import STRETCH, Choice, button, column, form, holder, la
 class DerivedDialog(PreviewDialog):
     def __init__(self, table: Table, parent: QWidget) -> None:
         super().__init__(table, "Derived column", "Add column", parent)
-        self.name = QLineEdit(maxLength=80, toolTip=tooltip("The new column's name."))
-        self.unit = QLineEdit(
-            maxLength=40, placeholderText="optional", toolTip=tooltip("The unit of the result.")
-        )
-        tip = "Use + - * / ^ and brackets. A name with spaces goes in [square brackets]."
-        self.formula = QLineEdit(maxLength=4000, placeholderText="such as UCS / BTS", toolTip=tooltip(tip))
-        for field in (self.name, self.unit, self.formula):
+        self.name, self.unit = QLineEdit(maxLength=80), QLineEdit(maxLength=40, placeholderText="optional")
+        self.formula = QLineEdit(maxLength=4000, placeholderText="such as UCS / BTS")
+        for field, tip in (
+            (self.name, "The new column's name."),
+            (self.unit, "The unit of the result."),
+            (self.formula, "Use + - * / ^ and brackets. A name with spaces goes in [square brackets]."),
+        ):
+            field.setToolTip(tooltip(tip))
             field.textChanged.connect(self.reconsider)
         names = [(c.label, expression.reference(c.name)) for c in table.columns if not c.has_levels]
         functions = [(f"{name}: {f.description}", f"{name}()") for name, f in expression.FUNCTIONS.items()]

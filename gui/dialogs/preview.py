@@ -21,7 +21,8 @@ class PreviewDialog(QDialog):
     """A subclass gives `change` and `outline`, and calls `reconsider` when a setting changes."""
 
     def __init__(self, before: Table, title: str, action: str, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.before = before
         self.table: Table | None = None  # the result, once there is one
         self.verdict, self.preview, self.runner = Banner("info"), SheetView(), Runner(self)

@@ -112,7 +112,7 @@ def normal_probability(view: View, names: Sequence[str]) -> Figure:
 
 def correlation(view: View, names: Sequence[str], by_rank: bool = False) -> Figure:
     r = statistics.correlations([view.column(name).values for name in names], by_rank)
-    i, j = np.unravel_index(np.abs(np.triu(np.nan_to_num(r), 1)).argmax(), r.shape)
+    i, j = divmod(int(np.abs(np.triu(np.nan_to_num(r), 1)).argmax()), len(names))
     caption = "Blue pairs rise together; in orange pairs one falls as the other rises."
     if i != j:
         caption += f" The closest are {names[i]} and {names[j]} ({matrices.signed(r[i, j])})."

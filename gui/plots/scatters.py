@@ -105,7 +105,8 @@ def draw_strip_log(
     spans = [(extent.low - headroom, extent.high), (-0.5, len(columns) - 0.5)]
     order = np.argsort(at, kind="stable") if len(at) <= _JOINED_ROWS and len(parts) == 1 else None
     longest = 9 if down else 22  # letters in a category's name
-    ticks, titles = [], []
+    ticks: list[tuple[float, str]] = []
+    titles = []
     for index, column in enumerate(columns):
         scale = Extent.of("", column.values)
 

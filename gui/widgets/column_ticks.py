@@ -12,8 +12,10 @@ class ColumnTicks(QPushButton):
     changed = Signal()  # by the user
 
     def __init__(self, tip: str) -> None:
-        super().__init__(toolTip=tooltip(tip))
-        self.list = QListWidget(minimumWidth=260)
+        super().__init__()
+        self.setToolTip(tooltip(tip))
+        self.list = QListWidget()
+        self.list.setMinimumWidth(260)
         self.list.setProperty("look", "bare")
         self.list.itemChanged.connect(self._tell)
         menu = QMenu(self)

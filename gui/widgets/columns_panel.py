@@ -19,7 +19,9 @@ class ColumnsPanel(QWidget):
         super().__init__()
         self._editor = editor
         self._columns: tuple[Column, ...] = ()
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setHeaderLabels(["Column", "Role", "Blank"])
         self.list.setProperty("look", "bare")
         self.list.header().setStretchLastSection(False)
@@ -34,7 +36,8 @@ class ColumnsPanel(QWidget):
         for index, (_, meaning) in enumerate(ROLES.values()):
             self.role.setItemData(index, tooltip(meaning), Qt.ItemDataRole.ToolTipRole)
         self.role.activated.connect(lambda: self.set_role(self._column.name, self.role.value))
-        self.unit = QLineEdit(maxLength=40, toolTip=tooltip("Such as MPa, kN, m/h or mm/min."))
+        self.unit = QLineEdit(maxLength=40)
+        self.unit.setToolTip(tooltip("Such as MPa, kN, m/h or mm/min."))
         self.unit.textChanged.connect(self._enable)
         self.convert = button(
             "Convert", lambda: self._change_unit(True), tip="Convert the numbers to this unit."

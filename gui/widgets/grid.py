@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -223,7 +231,7 @@ class Grid(QTableView):
         self.scrollTo(self.cells.index(row, names.index(name) if name in names else max(self.columnAt(0), 0)))
 
     def copy(self) -> None:
-        ranges = self.selectionModel().selection()
+        ranges = self._ranges()
         sections = sorted({section for r in ranges for section in range(r.left(), r.right() + 1)})
         if sections:
             positions = self._selected()
@@ -267,9 +275,13 @@ class Grid(QTableView):
             needed = max(width(column.label) + 28, width(max(texts, key=len)) + 22, 88)
             self.setColumnWidth(section, min(needed, _WIDEST))
 
+    def _ranges(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(index) for index in range(selection.count())]
+
     def _selected(self) -> Indices:
         rows = np.zeros(len(self.cells.order), bool)
-        for span in self.selectionModel().selection():
+        for span in self._ranges():
             rows[span.top() : span.bottom() + 1] = True
         return self.cells.order[rows]
 
