@@ -22,6 +22,7 @@ from gui.widgets.basics import tooltip
 if TYPE_CHECKING:
     from gui.session import Session
 
+_ROUND_DOTS_IN_ALL = 10_000
 _SOLID = Qt.PenStyle.SolidLine
 
 
@@ -128,6 +129,10 @@ class Canvas(pg.GraphicsLayoutWidget):
         dots = Points(x, y, QColor(colour), size, hollow, QColor(self.theme.selection), describe, positions)
         plot.addItem(dots)
         self._points.append(dots)
+        # Round dots are slow, so all the series of a figure share one allowance of them.
+        total = sum(one.count for one in self._points)
+        for one in self._points:
+            one.round_dots = min(one.round_dots, max(30, _ROUND_DOTS_IN_ALL * one.count // max(total, 1)))
         if self.session:
             dots.highlight(self.session.selection)
         return dots

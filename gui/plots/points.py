@@ -30,18 +30,19 @@ class Points(pg.GraphicsObject):
         self.describe, self.positions = describe, positions
         self._colour, self._selected_colour, self._size, self._hollow = colour, selected_colour, size, hollow
         self._selected = np.empty(0, np.int64)
+        self.count, self.round_dots = len(x), _ROUND_DOTS
         self.move(x, y)
 
     def move(self, x: Vector, y: Vector) -> None:
         """Gives the same points new places."""
         self.prepareGeometryChange()
         self._xy = np.array([x, y], dtype=np.float64)
-        known = self._xy[:, np.isfinite(self._xy).all(axis=0)]
+        known = self._xy.compress(np.isfinite(self._xy).all(axis=0), axis=1)
         self._bounds = [(row.min(), row.max()) if len(row) else (None, None) for row in known]
         self.update()
 
     def highlight(self, selection: Indices) -> None:
-        if self.positions is not None:
+        if self.positions is not None and (len(selection) or len(self._selected)):
             self._selected = np.flatnonzero(np.isin(self.positions, selection))
             self.update()
 
@@ -79,15 +80,15 @@ class Points(pg.GraphicsObject):
         colour = QColor(self._colour)
         colour.setAlphaF(colour.alphaF() * (0.55 if crowded else 0.8))
         size = self._size * (0.7 if crowded else 1)
-        _paint(painter, _mapped(self._xy[:, _inside(self._xy, area)], transform), colour, size, self._hollow)
-        chosen = self._xy[:, self._selected]
-        _paint(
-            painter,
-            _mapped(chosen[:, _inside(chosen, area)], transform),
-            self._selected_colour,
-            size + 3,
-            False,
-        )
+        layers = [(self._xy, colour, size, self._hollow)] if colour.alpha() else []
+        for xy, *look in (
+            *layers,
+            (self._xy.take(self._selected, axis=1), self._selected_colour, size + 3, False),
+        ):
+            # Indexing with a mask would give column order, on which NumPy is ten times slower.
+            _paint(
+                painter, _mapped(xy.compress(_inside(xy, area), axis=1), transform), *look, self.round_dots
+            )
 
 
 def _inside(xy: np.ndarray, area: QRectF) -> np.ndarray:
@@ -99,10 +100,12 @@ def _mapped(xy: np.ndarray, transform: QTransform) -> np.ndarray:
     return xy * [[transform.m11()], [transform.m22()]] + [[transform.dx()], [transform.dy()]]
 
 
-def _paint(painter: QPainter, xy: np.ndarray, colour: QColor, size: float, hollow: bool) -> None:
+def _paint(
+    painter: QPainter, xy: np.ndarray, colour: QColor, size: float, hollow: bool, round_dots: int
+) -> None:
     count = xy.shape[1]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _ROUND_DOTS)
-    if count > _ROUND_DOTS:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= round_dots)
+    if count > round_dots:
         corner = xy.min(axis=1, keepdims=True)
         cells = ((xy - corner) / 2).astype(np.int64)
         taken = np.zeros(cells.max(axis=1) + 1, bool)

@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QPlainTextEdit, QStackedWidget, QWidget
 
-from engine.errors import UserError
+from engine.errors import Cancelled, UserError
 from engine.sheet import Sheet
 from gui import theme
+from gui.dialogs.waiting import wait_for
 from gui.exhibits.exhibit import Exhibit, Figure, Passage
 from gui.plots.canvas import Canvas
 from gui.plots.printing import save_figure
@@ -84,7 +85,7 @@ class ExhibitView(QFrame):
             menu.addAction("Copy picture", lambda: QGuiApplication.clipboard().setPixmap(self.canvas.grab()))
             menu.addAction("Save picture…", lambda: self._save(exhibit))
             if data := exhibit.data:
-                menu.addAction("Copy data", lambda: copy_sheet(data()))
+                menu.addAction("Copy data", lambda: copy_sheet(self, data()))
                 menu.addAction("Save data…", lambda: self._save(data()))
         elif isinstance(exhibit, Passage):
             menu.addAction("Copy", lambda: QGuiApplication.clipboard().setText("\n".join(exhibit.lines)))
@@ -127,8 +128,10 @@ class ExhibitView(QFrame):
             if isinstance(exhibit, Figure):
                 save_figure(exhibit, path)
             elif path.suffix.lower() == ".csv":
-                write_csv(exhibit, path)
+                wait_for(self.window(), "Saving", lambda progress: write_csv(exhibit, path))
             else:
-                write_workbook([exhibit], path)
+                wait_for(self.window(), "Saving", lambda progress: write_workbook([exhibit], path, progress))
         except UserError as error:
             self.error.say(str(error))
+        except Cancelled:
+            return

@@ -3,15 +3,20 @@
 import csv
 import io
 import math
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from engine.errors import Cancelled
 from engine.sheet import Sheet
 from gui import theme
+from gui.dialogs.waiting import wait_for
 from gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,25 +30,38 @@ _DISPLAY, _DECORATION, _TOOLTIP, _FONT, _ALIGNMENT = (
 )
 _MEASURED_ROWS = 40
 _WIDEST = 460
+_COPIED_AT_ONCE = 20_000  # cells
 
 
-def copy_cells(rows: list[list[Any]]) -> None:
+def cells_text(rows: Iterable[Iterable[Any]]) -> str:
     """Tab-separated, as spreadsheets paste it. An apostrophe keeps text from being run as a formula."""
+
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
+
     text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
-            for cell in row
-        ]
-        for row in rows
-    )
-    QGuiApplication.clipboard().setText(text.getvalue())
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return text.getvalue()
 
 
-def copy_sheet(sheet: Sheet, rows: Any = None, columns: Any = None) -> None:
+def copy_cells(rows: Iterable[Iterable[Any]]) -> None:
+    QGuiApplication.clipboard().setText(cells_text(rows))
+
+
+def copy_sheet(owner: QWidget, sheet: Sheet, rows: Any = None, columns: Any = None) -> None:
+    """To the clipboard; a long one in the background."""
     fields = sheet.fields if columns is None else [sheet.fields[column] for column in columns]
-    body = [[field.plain(row) for field in fields] for row in (range(len(sheet)) if rows is None else rows)]
-    copy_cells([[field.name for field in fields], *body])
+    rows = range(len(sheet)) if rows is None else rows
+    cells = chain(
+        [[field.name for field in fields]], ([field.plain(row) for field in fields] for row in rows)
+    )
+    if len(rows) * len(fields) < _COPIED_AT_ONCE:
+        copy_cells(cells)
+        return
+    with suppress(Cancelled):
+        QGuiApplication.clipboard().setText(
+            wait_for(owner.window(), "Copying", lambda progress: cells_text(cells))
+        )
 
 
 class SheetModel(QAbstractTableModel):
@@ -146,7 +164,7 @@ class SheetView(QTableView):
         columns = sorted({column for r in ranges for column in range(r.left(), r.right() + 1)})
         whole = len(rows) * len(columns) <= 1
         copy_sheet(
-            self.sheet, self.rows.order if whole else self.rows.order[rows], None if whole else columns
+            self, self.sheet, self.rows.order if whole else self.rows.order[rows], None if whole else columns
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
