@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
         raise UserError("--out would overwrite the file that is being read; choose another name.")
     result = load(args.project).study_named(args.study).result
     key = result.model(args.model).key
-    table = read_table(args.file, args)
+    table = read_table(args.file, args, every_row=True)
     # A short file is done at once, and a mistake in it should be the only line on stderr.
     progress = progress_lines() if len(table) > 20_000 else silent
     batch = predict_table(result, table, key, args.level, progress)

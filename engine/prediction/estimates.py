@@ -53,10 +53,11 @@ def estimate(
         x = matrix(part)
         with np.errstate(all="ignore"):  # wild inputs may overflow; such a row is refused below
             predicted = model.predict(x)
-            bounds = model.intervals.bounds(x, predicted, level) if model.intervals else (np.nan, np.nan)
+            if model.intervals:
+                numbers[1:, rows] = model.intervals.bounds(x, predicted, level)
             reasons = novelty.reasons(part)
-        numbers[0, rows], numbers[1, rows], numbers[2, rows] = predicted, *bounds
-        empty = np.isnan(x).all(axis=1)
+        numbers[0, rows] = predicted
+        empty = np.isnan(x).sum(axis=1) == len(columns)
         for row in np.flatnonzero(empty | ~np.isfinite(predicted)):
             cause = "every input is blank" if empty[row] else "the model has no value for these inputs"
             reasons[row] = f"Not predicted: {cause}" + (

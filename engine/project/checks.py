@@ -109,7 +109,7 @@ def _check_result(result: Result) -> None:
         _check_samples(result.validation_set)
         require(len(result.validation_set.inputs) == len(result.samples.inputs), "validation set")
     require_array(layout.units, "i", size)
-    require(layout.gap >= 0 and layout.seed >= 0 and recipe.seed >= 0, "layout")
+    require(0 <= layout.gap < 2**31 and layout.seed >= 0 and recipe.seed >= 0, "layout")
     if layout.strata is not None:
         require_array(layout.strata, "f", size)
     require(recipe.validation.folds >= 2 and 0 < recipe.validation.test_share < 1, "validation")
@@ -119,6 +119,8 @@ def _check_result(result: Result) -> None:
         raise UnknownContent("a kind of model")
     if not set(recipe.metrics) <= METRICS.keys():
         raise UnknownContent("a metric")
+    scored = result.baseline.scores.keys()
+    require(Part.CV in scored and all(scored <= model.scores.keys() for model in result.fitted), "scores")
     for model in (result.baseline, *result.models):
         _check_model(model, result)
 
@@ -126,7 +128,7 @@ def _check_result(result: Result) -> None:
 def _check_model(model: ModelResult, result: Result) -> None:
     width = len(result.samples.inputs)
     if model.error is None and model is not result.baseline:
-        require(model.predictor and Part.CV in model.scores and Part.CV in model.predictions, "model")
+        require(model.predictor and model.intervals and Part.CV in model.predictions, "model")
     if model.predictor is not None:
         model.predictor.check(width)
     for part, predictions in model.predictions.items():

@@ -38,7 +38,8 @@ def add_log_and_retrain(session: Session, parent: QWidget) -> "OldModelDialog | 
 
 class OldModelDialog(QDialog):
     def __init__(self, session: Session, result: Result, added: Table, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="How the old model did on the new rows")
+        super().__init__(parent)
+        self.setWindowTitle("How the old model did on the new rows")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.verdict, self.runner = label(look="section"), Runner(self)
         self.figure, self.scores = ExhibitView(session), ExhibitView(session)

@@ -14,7 +14,8 @@ from gui.widgets.exhibit_view import ExhibitView
 
 class StudiesDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
-        super().__init__(parent, windowTitle="Studies")
+        super().__init__(parent)
+        self.setWindowTitle("Studies")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._runner = session, Runner(self)
         self.names, self.view, self.error = QListWidget(), ExhibitView(session), Banner("error")

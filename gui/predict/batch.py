@@ -78,7 +78,9 @@ class BatchPanel(QWidget):
     def open(self, path: Path | None = None, text: str | None = None) -> None:
         from gui.wizard.wizard import ImportWizard
 
-        self.wizard = wizard = ImportWizard(self._session, self, path=path, text=text, choose_roles=False)
+        self.wizard = wizard = ImportWizard(
+            self._session, self, path=path, text=text, choose_roles=False, every_row=True
+        )
 
         def finish(accepted: int) -> None:
             self.wizard = None

@@ -42,9 +42,9 @@ class Field(QWidget):
             self.setLayout(column(top))
         else:
             low, high = seen_range(own)
-            self.edit = QLineEdit(
-                placeholderText="not known", enabled=not calculated, accessibleName=own.label
-            )
+            self.edit = QLineEdit(placeholderText="not known")
+            self.edit.setEnabled(not calculated)
+            self.edit.setAccessibleName(own.label)
             self.edit.setAlignment(Qt.AlignmentFlag.AlignRight)
             self.edit.setFixedWidth(96)
             self.edit.textEdited.connect(self._typed)

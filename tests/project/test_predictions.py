@@ -16,9 +16,11 @@ from engine.prediction import sheets
 from engine.prediction.batch import predict_table, rows_of, unmeasured
 from engine.prediction.case import Cases
 from engine.prediction.envelope import envelope
+from engine.project import file
 from engine.recipe import ModelChoice, Recipe
 from engine.samples import matrix
 from main import COMMANDS
+from tests.project import make_version_1
 from tests.project.simulated import INPUTS, drive_log
 
 AHEAD = drive_log(15, seed=2)
@@ -47,6 +49,21 @@ def test_shuffled_columns_and_other_units_give_the_same_predictions(project, ord
     np.testing.assert_allclose(batch.estimates.predicted, result.model(key).predict(X), rtol=1e-8)
     assert '"Vp" was converted from km/s to m/s.' in batch.remarks
     assert any('"BI" was calculated' in remark for remark in batch.remarks)
+
+
+def test_a_converted_value_on_a_split_falls_on_the_same_side_in_every_model():
+    """Trees and rules cut at measured values, where a conversion's last digit would decide."""
+    project = file.load(make_version_1.FOLDER / "project.rockcast")
+    result, table = project.study.result, project.table
+    converted = [
+        replace(table.column(name), unit=unit, values=table.column(name).values / 1000)
+        for name, unit in (("Vp", "km/s"), ("BTS", "GPa"), ("UCS", "GPa"))
+    ]
+    for model in result.fitted:
+        batch = predict_table(result, Table.of(table.column("Rock"), *converted), model.key)
+        np.testing.assert_allclose(
+            batch.estimates.predicted, model.predict(result.samples.x), 1e-9, 0, True, model.key
+        )
 
 
 def test_a_missing_column_or_a_wrong_unit_is_named(result):
@@ -162,6 +179,16 @@ def test_the_command_writes_the_inputs_columns_then_the_predictions(result, save
     assert predict(saved, rows, "--out", tmp_path / "out.xlsx") == 0
     cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=cmd()", "s")
+
+
+def test_the_commands_output_lines_up_with_its_input(saved, rows, tmp_path):
+    full = "gneiss,120,10,4200"
+    lines = ["Hole,Rock,UCS,BTS,Vp", "A,,,,", f"B,{full}", ",,,,", f"C,{full}", f"C,{full}", "D,,,,"]
+    rows.write_text("\n".join(lines))
+    assert predict(saved, rows, "--out", tmp_path / "out.csv") == 0
+    written = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["Hole"] for row in written] == ["A", "B", "", "C", "C", "D"]
+    assert [row["note"].startswith("Not predicted") for row in written] == [1, 0, 1, 0, 0, 1]
 
 
 @pytest.mark.parametrize(

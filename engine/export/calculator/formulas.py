@@ -177,7 +177,7 @@ def _rules(model: Rules, x: list[str], steps: Steps) -> str:
     spans = []
     for member in range(model.members):
         cells = []
-        for n, rule in enumerate(np.flatnonzero(model.member == member), 1):
+        for n, rule in enumerate(np.flatnonzero(model.member == member).tolist(), 1):
             tests = [
                 f"{x[model.feature[c]]}{'>' if model.above[c] else '<='}{number(model.cut[c])}"
                 for c in model.conditions(rule)
