@@ -16,7 +16,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from engine import wording
 from engine.arrays import Indices, Mask
 from engine.data import statistics, vocabulary
 from engine.data.table import Column, Kind, Role, Table
@@ -235,10 +234,7 @@ class Grid(QTableView):
         sections = sorted({section for r in ranges for section in range(r.left(), r.right() + 1)})
         if sections:
             positions = self._selected()
-            copy_sheet(sheet_of([self.cells.columns[section].take(positions) for section in sections]))
-            self._session.announced.emit(
-                f"Copied {wording.count(len(positions), 'row')} with their headings."
-            )
+            copy_sheet(self, sheet_of([self.cells.columns[section].take(positions) for section in sections]))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
