@@ -36,10 +36,10 @@ _MOST_LEVELS = 10
 _DECILES = "Ticks mark the deciles of the samples."
 
 
-def importance(result: Result, key: str) -> Figure:
+def importance(result: Result, key: str, most: int = _MOST_BARS) -> Figure:
     samples, model = result.samples, result.model(key)
     assert model.importance is not None
-    shown = ranked_inputs(result, key)[:_MOST_BARS]
+    shown = ranked_inputs(result, key)[:most]
     names, rises = [samples.inputs[i].name for i in shown], model.importance[shown]
     return Figure(
         f"Permutation importance, {model.name}{_top(samples, shown)}",
@@ -125,7 +125,7 @@ def lek(result: Result, found: Sequence[Curves]) -> Figure:
 def pair(result: Result, found: Dependence, as_surface: bool = False) -> Figure:
     samples = result.samples
     columns, near = [samples.inputs[i] for i in found.inputs], supported(found, samples)
-    draw = two_way.surface if as_surface else two_way.contours
+    kind, draw = ("Surface", two_way.surface) if as_surface else ("Dependence", two_way.contours)
 
     def data() -> Sheet:
         grids = np.meshgrid(*found.grids, indexing="ij")
@@ -134,7 +134,7 @@ def pair(result: Result, found: Dependence, as_surface: bool = False) -> Figure:
         return Sheet("Two-way dependence", tuple(fields))
 
     return Figure(
-        f"{'Surface' if as_surface else 'Dependence'} over {columns[0].name} and {columns[1].name}, {_whose(result, [found])}",
+        f"{kind} over {columns[0].name} and {columns[1].name}, {_whose(result, [found])}",
         lambda canvas: draw(canvas, samples, found, near),
         _joined(sentences.surface(samples, found), sentences.not_causal(columns)),
         data,
