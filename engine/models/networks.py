@@ -21,7 +21,6 @@ MOST_TOPOLOGIES = 100
 _TOPOLOGY_DECAY = 0.3  # while topologies are compared, before the decay is chosen
 _FOLDS = 3
 _CHOICE_ROWS = 2000  # choices and searches rest on a sample of a larger table
-_WEIGHT_BOUND = 1.0  # the searches' box, as in the weights that the PCA paper prints
 
 
 class _TanhNetwork(Regressor):
@@ -230,7 +229,9 @@ class MarquardtNetwork(_TanhNetwork):
         if self.start == "random":
             return super()._start(sizes, x, y)
         rows = self._sample(len(y))
-        space = network_cost(sizes, x[rows], y[rows]), training.weight_count(sizes), _WEIGHT_BOUND
+        # The PCA paper's weights lie within ±1 for four inputs. With more, that would saturate the units.
+        bound = min(1.0, 2 / sizes[0] ** 0.5)
+        space = network_cost(sizes, x[rows], y[rows]), training.weight_count(sizes), bound
         if self.start == "bees":
             found = searches.bee_colony(*space, self.bees // 2, self.cycles, self._generator())
         elif self.empires < self.countries:

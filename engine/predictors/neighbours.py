@@ -122,7 +122,7 @@ class LocalLines(Predictor):
         product_of = np.empty((size, size), np.int64)
         product_of[first, second] = product_of[second, first] = np.arange(len(first))
         output = np.empty((len(x), len(mus)))
-        step = max(1, _MOST_CELLS // (8 * max(size**2, len(terms))))
+        step = max(1, min(64, _MOST_CELLS // size**2))
         for start in range(0, len(x), step):
             rows = x[start : start + step]
             squares = np.vstack([block for _, block in squared_distances(rows, self.points)])
@@ -130,7 +130,7 @@ class LocalLines(Predictor):
             for index, mu in enumerate(mus):
                 weights = np.exp(np.maximum(-mu * squares, -FAINTEST))
                 if products is None:
-                    moments = np.array([(terms.T * w) @ terms for w in weights])
+                    moments = np.array([(part := terms * w[:, None]).T @ part for w in np.sqrt(weights)])
                 else:
                     moments = (weights @ products)[:, product_of]
                 planes = np.linalg.solve(moments[:, :-1, :-1] + penalty, moments[:, :-1, -1:])[..., 0]

@@ -66,7 +66,10 @@ def test_kstar_table_gives_the_rates_that_a_root_finder_does(seed, blend):
         return p.sum() ** 2 / (p @ p) - nearest - blend / 100 * (40 - nearest)
 
     expected = np.average(y, weights=np.exp(-np.exp(brentq(miss, -20, 20)) * distances))
-    assert KStar(blend).fit(x[:, None], y).predict([[new]])[0] == pytest.approx(expected, abs=2e-3)
+    model = KStar(blend).fit(x[:, None], y)
+    alone, among_many = model.predict([[new]])[0], model.predict(np.r_[new, x + 0.003][:, None])[0]
+    assert alone == pytest.approx(expected, abs=2e-3)
+    assert among_many == pytest.approx(alone, abs=1e-8)
 
 
 def test_kstar_at_full_blend_is_the_mean():
