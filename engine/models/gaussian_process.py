@@ -1,55 +1,47 @@
-"""A Gaussian process: a linear trend, plus a Matérn kernel with one length per input, plus noise."""
+"""The Gaussian process as a model of its own."""
 
 from typing import Self
 
-import numpy as np
-from scipy import linalg, optimize
-from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, RegressorMixin
+from engine.arrays import Matrix, Vector
+from engine.models.blend.evidence import Style
+from engine.models.blend.member import Lesson
+from engine.models.blend.process import fit_process
+from engine.models.context import Context
+from engine.models.estimator import Regressor
+from engine.predictors.kernels import Kernel
 
-from engine.arrays import Matrix, Vector, spread_rows
-from engine.predictors.kernels import Kernel, KernelSum
+_LAYERS = {
+    "two scales": Style.kernels,
+    "smooth": (Kernel.MATERN_52,),
+    "moderate": (Kernel.MATERN_32,),
+    "rough": (Kernel.EXPONENTIAL,),
+}
 
 
-class GaussianProcess(RegressorMixin, BaseEstimator):
-    def __init__(self, random_state: int = 0) -> None:
+class GaussianProcess(Regressor):
+    """A linear trend plus Matérn kernels with one length per input; see engine.models.blend.evidence.
+
+    It learns a Box–Cox power for each input. An input with a direction acts through the trend alone.
+    """
+
+    def __init__(
+        self,
+        surface: str = "two scales",
+        robust: bool = False,
+        directions: tuple[int, ...] | None = None,
+        random_state: int = 0,
+    ) -> None:
+        self.surface = surface
+        self.robust = robust
+        self.directions = directions
         self.random_state = random_state
 
-    def fit(self, X: Matrix, y: Vector) -> Self:
-        rows = spread_rows(len(y), 400, self.random_state)
-        prior = np.r_[np.full(X.shape[1], -0.5 * np.log(X.shape[1])), -1, -3, -2]
-        found = optimize.minimize(
-            _cost, prior, (X[rows], y[rows], prior), "L-BFGS-B", True, bounds=[(-9, 4)] * len(prior), tol=1e-4
-        )
-        rates, (signal, trend, noise) = np.split(np.exp(found.x), [-3])
-        covariance = (
-            signal * Kernel.MATERN_32.of(cdist(X * rates, X * rates) ** 2 / 3)
-            + trend * (X @ X.T)
-            + noise * np.eye(len(y))
-        )
-        alpha = linalg.solve(covariance, y, assume_a="pos")
-        self.process_ = KernelSum(X, signal * alpha, 3**0.5 / rates, 0.0, Kernel.MATERN_32, trend * alpha @ X)
+    def fit(self, X: Matrix, y: Vector, context: Context | None = None) -> Self:
+        lesson = Lesson.of(*self._training(X, y), context, self.directions, self.random_state)
+        member = fit_process(lesson, Style(_LAYERS[self.surface], robust=self.robust, blocks=3))
+        self.predictor_, self.details_ = member.predictor, member.details
         return self
 
-    def predict(self, X: Matrix) -> Vector:
-        return self.process_.predict(X)
-
-    def predictor(self) -> KernelSum:
-        return self.process_
-
-
-def _cost(logs: Vector, x: Matrix, y: Vector, prior: Vector) -> tuple[float, Vector]:
-    rates, (signal, trend, noise) = np.split(np.exp(logs), [-3])
-    z = x * rates
-    r = cdist(z, z)
-    decay = signal * np.exp(-r)
-    kernel = (1 + r) * decay
-    factor = linalg.cho_factor(kernel + trend * (x @ x.T) + noise * np.eye(len(y)))
-    inverse = linalg.cho_solve(factor, np.eye(len(y)))
-    alpha = inverse @ y
-    w = inverse - np.outer(alpha, alpha)
-    m = w * decay
-    by_rate = (z * (m @ z)).sum(axis=0) - m.sum(axis=0) @ z**2
-    by_size = np.array([np.vdot(w, kernel), trend * np.vdot(x, w @ x), noise * np.trace(w)]) / 2
-    cost = alpha @ y / 2 + np.log(np.diag(factor[0])).sum() + ((logs - prior) ** 2).sum() / 4
-    return cost, np.r_[by_rate, by_size] + (logs - prior) / 2
+    def details(self) -> dict[str, Vector]:
+        """Each column's power, and its length in standard deviations (NaN where it has a direction)."""
+        return self.details_

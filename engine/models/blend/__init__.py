@@ -1,0 +1,1 @@
+"""The members of `auto`, and the choice of their weights."""
