@@ -59,7 +59,11 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 
 def read_table(
-    path: Path | str, args: Namespace, guess_target: bool = False, every_row: bool = False
+    path: Path | str,
+    args: Namespace,
+    guess_target: bool = False,
+    every_row: bool = False,
+    keep_ranges: bool = False,
 ) -> Table:
     """The table, screened. It has no target unless one is to be guessed: commands are told theirs."""
     from engine.data.importing import import_table
@@ -76,6 +80,7 @@ def read_table(
         censored=Censored(args.censored),
         skip_hidden_rows=args.skip_hidden_rows,
         every_row=every_row,
+        keep_ranges=keep_ranges,
         kept_rows=tuple(args.keep_rows),
         dropped_rows=tuple(args.drop_rows),
     )

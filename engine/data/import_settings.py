@@ -35,9 +35,14 @@ class ImportSettings:
     censored: Censored = Censored.LIMIT
     skip_hidden_rows: bool = False
     every_row: bool = False  # keep blank rows and lone names too, so that predictions line up with the sheet
+    keep_ranges: bool = False  # a column with a cell such as "80-120" stays as typed, for a forecast to read
     kept_rows: tuple[int, ...] = ()  # sheet rows, from 1, that are data whatever they look like
     dropped_rows: tuple[int, ...] = ()
     columns: tuple[ColumnSettings, ...] = ()
+
+    def serving(self, purpose: ImportSettings) -> ImportSettings:
+        """With the settings that depend on what the table is for, and not on the file, taken from `purpose`."""
+        return replace(self, every_row=purpose.every_row, keep_ranges=purpose.keep_ranges)
 
     def for_column(self, header: str) -> ColumnSettings:
         return next((c for c in self.columns if c.header == header), ColumnSettings(header))

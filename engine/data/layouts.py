@@ -54,7 +54,7 @@ def remember(layout: KnownLayout) -> None:
         return  # with no names, nothing shows that another file has this layout
     open_range = re.sub(r"(:\D+)\d+\s*$", r"\1", settings.cell_range)
     settings = replace(settings, cell_range=open_range, kept_rows=(), dropped_rows=(), skip_hidden_rows=False)
-    settings = replace(settings, every_row=False)
+    settings = settings.serving(ImportSettings())
     others = [other for other in known_layouts() if other.signature != layout.signature]
     with suppress(OSError):
         store().parent.mkdir(parents=True, exist_ok=True)

@@ -36,15 +36,15 @@ class Preview:
 
 
 def first_preview(
-    origin: Path | str, known: tuple[KnownLayout, ...], every_row: bool = False, progress: Progress = silent
+    origin: Path | str, known: tuple[KnownLayout, ...], purpose: ImportSettings, progress: Progress = silent
 ) -> Preview:
     """The file as guessed, or as the user read the last one with the same headers."""
-    guessed = preview(origin, ImportSettings(every_row=every_row), (), progress)
+    guessed = preview(origin, purpose, (), progress)
     guessed = replace(guessed, signature=guessed.headers)
     layout = next((layout for layout in known if layout.signature == guessed.signature), None)
     if layout is None or guessed.table is None or not (guessed.layout and guessed.layout.header_rows):
         return guessed
-    settings = replace(layout.settings, every_row=every_row)
+    settings = layout.settings.serving(purpose)
     if settings == guessed.settings:
         table = layouts.with_choices(guessed.table, layout.choices)
         return replace(guessed, table=table, choices=layout.choices, remembered=True)

@@ -14,9 +14,9 @@ from engine.errors import UserError
 
 # Pint's name for a unit, then the other ways in which logs spell it.
 _SPELLINGS = """
-m metre metres meter meters mMD mbgl mOD mAOD masl 米 м|mm 毫米 мм|cm см|km|um μm micron microns|ft feet foot|
+m M metre metres meter meters mMD mbgl mOD mAOD masl 米 м|mm 毫米 мм|cm см|km|um μm micron microns|ft feet foot|
 inch in inches|s sec secs second seconds 秒|ms|us μs|min mins minute minutes 分钟 мин|
-hour h hr hrs hours 小时 ч|day d days 天|week wk weeks|month months|year yr years|shift shifts|
+hour h H hr hrs hours 小时 ч|day d days 天|week wk weeks|month months|year yr years|shift shifts|
 g|kg|mg|tonne t tonnes ton tons|lb lbs|N|kN кН|MN|kgf|tf tonf|lbf|kip kips|
 Pa|kPa кПа|MPa МПа megapascals|GPa ГПа|bar bars|mbar|psi|ksi|psf|ksf|tsf|pcf|
 J|kJ|MJ|W|kW|MW|kWh|A|V|Hz|liter l L litre litres|ml|cc|percent % pct VolPercent vol% wt%|permille ‰|ppm|
@@ -29,7 +29,15 @@ _ATOMS |= {
     word.lower(): atom for word, atom in _ATOMS.items() if len(word) > 1 and word.lower() not in _ATOMS
 }
 _ATOMS |= {"Mg": "tonne"}
-_RUN_TOGETHER = {"nm": "N*m", "knm": "kN*m", "mnm": "MN*m", "kg/cm2": "kgf/cm**2", "mps": "m/s"}
+_RUN_TOGETHER = {
+    "nm": "N*m",
+    "knm": "kN*m",
+    "mnm": "MN*m",
+    "kg/cm2": "kgf/cm**2",
+    "mps": "m/s",
+    "m/s": "m/s",
+    "km/s": "km/s",
+}
 _FACTOR = re.compile(r"([/·⋅*×. -]*)([^\d/·⋅*×.^ -]+)(?:(?:\^|\*\*)?(-?[1-4]))?")
 _DEFINITIONS = (
     "rev = [turning]",  # Pint's revolution is 2π, which would put 6.28 between rpm and 1/min

@@ -77,7 +77,9 @@ class SheetPage(QWidget):
         self.form.display(preview)
         self.view.display(preview)
         self._offer_actions()
-        self.reset_button.setVisible(replace(preview.settings, sheet="", every_row=False) != ImportSettings())
+        self.reset_button.setVisible(
+            preview.settings != ImportSettings(preview.settings.sheet).serving(preview.settings)
+        )
         table = preview.table
         size = (
             f"{wording.count(len(table), 'row')}, {wording.count(len(preview.headers), 'column')}"

@@ -43,12 +43,14 @@ class ImportWizard(QDialog):
         text: str | None = None,
         choose_roles: bool = True,
         every_row: bool = False,
+        keep_ranges: bool = False,
     ) -> None:
         super().__init__(parent)
         self.table: Table | None = None
         self.preview = Preview(ImportSettings())
         self.runner = Runner(self)
-        self._session, self._choose_roles, self._every_row = session, choose_roles, every_row
+        self._session, self._choose_roles = session, choose_roles
+        self._purpose = ImportSettings(every_row=every_row, keep_ranges=keep_ranges)
         self._origin: Path | str = ""
         self._waiting: list[Choice] = []  # made, but not yet in the preview's table
         self._reading = self._finishing = self._fresh = False
@@ -86,10 +88,10 @@ class ImportWizard(QDialog):
         self._origin, self.preview, self._fresh = origin, Preview(ImportSettings()), True
         self.setWindowTitle(f"Import {origin.name if isinstance(origin, Path) else PASTED.lower()}")
         self._go(1)
-        self._start(first_preview, layouts.known_layouts(), self._every_row)
+        self._start(first_preview, layouts.known_layouts(), self._purpose)
 
     def reread(self, settings: ImportSettings) -> None:
-        settings = replace(settings, every_row=self._every_row)
+        settings = settings.serving(self._purpose)
         same_sheet = settings.sheet == self.preview.settings.sheet
         self._start(preview, settings, _joined(self.preview.choices, self._waiting) if same_sheet else ())
 

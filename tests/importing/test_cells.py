@@ -183,6 +183,12 @@ def test_classes_that_are_partly_numbers_stay_classes(column):
     assert texts(column("Support", *cells)) == cells
 
 
+def test_ranges_are_kept_for_a_forecast(column):
+    cells = ["70", "80-120", "10/12/15", "95", "60"]
+    assert texts(column("UCS", *cells, keep_ranges=True)) == cells
+    assert texts(column("UCS", *cells)) == ["70", "", "", "95", "60"]
+
+
 def test_the_kind_can_be_overruled(column):
     table = column("Zone", "10", "2", "10", columns=(ColumnSettings("Zone", "category"),))
     assert (table.columns[0].kind, table.columns[0].levels) == (Kind.CATEGORY, ("2", "10"))

@@ -42,6 +42,7 @@ from engine.errors import UserError
         ("F/A(MF)", "F/A(MF)", "", ""),
         ("T-m", "T-m", "", ""),
         ("T(V/N)-a", "T(V/N)-a", "", ""),
+        ("PR (M/H)", "PR", "M/H", "penetration-rate"),
         ("Zone A", "Zone A", "", ""),
     ],
 )

@@ -92,6 +92,10 @@ def test_a_row_of_tags_above_known_names_is_not_part_of_them(read, shown):
     assert shown(read([["TAG", "AI_001", "AI_002"], HEAD, *ROWS])) == TABLE
 
 
+def test_a_units_row_of_dashes_is_no_sample(read):
+    assert len(read([["RMR", "Q"], ["-", "[-]"], *(row[1:] for row in ROWS)])) == 5
+
+
 def test_repeated_names_become_unique(read, notes):
     table = read([["Sample", "UCS", "ucs"], *ROWS])
     assert [c.name for c in table.columns] == ["Sample", "UCS", "ucs C"]

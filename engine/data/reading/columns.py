@@ -23,6 +23,7 @@ from engine.data.reading.numbers import BLANK_MARKS, Form, form_of, read_number
 from engine.data.table import Column, Kind, Note
 
 MOST_LEVELS = 100
+_RANGE = re.compile(r"(?!\d{4}-\d\d-)\s*-?\d[\d.,]*(\s*%?\s*([-–—/~]|\.\.|to)\s*-?\d[\d.,]*){1,2}\s*%?\s*")
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,12 @@ class ColumnReader:
         )
 
     def _likely_kind(self) -> Kind:
+        if (
+            self._settings.keep_ranges
+            and self._quantity != "time"
+            and any(map(_RANGE.fullmatch, self._numbers.odd))
+        ):
+            return Kind.CATEGORY
         if self._share(lambda text: (dates.days(text, "dmy"), dates.days(text, "mdy")) != (None, None)) > 0.7:
             return Kind.DATE
         if self._share(lambda text: dates.hours(text) is not None) > 0.7:

@@ -11,7 +11,7 @@ from itertools import islice
 import chardet
 
 from engine.data.import_settings import ImportSettings
-from engine.data.reading.grid import Grid, cells_of, check_size
+from engine.data.reading.grid import MOST_CELLS, Grid, cells_of, check_size
 from engine.data.reading.numbers import is_number
 from engine.errors import UserError
 from engine.progress import Progress
@@ -58,7 +58,10 @@ def read_delimited(text: str, settings: ImportSettings, progress: Progress) -> G
     separator = separator or _likely_separator("\n".join(text[:500_000].split("\n")[:_SAMPLE_LINES]))
     if len(separator) != 1 or separator in '"\n\r':
         raise UserError("The separator must be a single character, and not a quotation mark.")
+    # Quoted cells may hold line ends and separators, so only a count far past the limit is refused unread.
     check_size(text.count("\n") // 2, 1)
+    if separator != " " and text.count(separator) > 2 * MOST_CELLS:
+        raise UserError(f"The text has more than {MOST_CELLS:,} cells, which is the limit.")
     rows = _spaced_rows(text) if separator == " " else _separated_rows(text, separator, progress)
     if '="' in text:  # ="007" is how exports keep Excel from reading an identifier as a number
         rows = [[re.sub(r'^="([^"]*)"$', r"\1", cell) for cell in row] for row in rows]

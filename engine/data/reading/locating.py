@@ -179,14 +179,17 @@ def _ends_header(grid: Grid, area: Block, row: int, numeric: list[int]) -> bool:
         return True
     cells = grid.cells[row, numeric]
     words, values = sum(map(_is_word, cells)), sum(map(_is_value, cells))
+    text = [column for column in range(area.left, area.right) if column not in numeric]
+    named = any(_like_those_below(grid, row, column) for column in text)
+    if not words and not named and all(unit_in(cell_text(cell)) == "" for cell in cells):
+        return True  # a units row that says "-" for every column
     if not words or values >= words:
         return False
     units = sum(bool(unit_in(cell_text(cell))) for cell in cells if cell != "")
     # A lone word in the first column heads a section, not the table.
     alone = grid.filled[row, area.left : area.right].sum() == 1 and grid.filled[row, area.left]
-    text = [column for column in range(area.left, area.right) if column not in numeric]
     # A sample whose results read "lost" still has a name or a rock type like those below it.
-    sample = units < words / 2 and any(_like_those_below(grid, row, column) for column in text)
+    sample = named and units < words / 2
     sample |= not units and words == len(cells) > 1 and len(set(cells)) == 1
     return bool(units > values or not (values or alone)) and not sample
 

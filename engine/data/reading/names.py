@@ -19,7 +19,7 @@ _SUFFIXES = {
 }  # fmt: skip
 # After a name, these are more often words than units: "UCS min", "Zone A", "Day shift".
 _ALSO_WORDS = re.compile(
-    r"[A-Za-ln-z]|min|in|(shift|ring|cutter|joint|blow|rev|day|year|bar)s?|disc|us|cc|tf", re.I
+    r"[a-z]|min|in|(shift|ring|cutter|joint|blow|rev|day|year|bar)s?|disc|us|cc|tf", re.I
 )
 
 
