@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine import summary, wording
+from engine.data.screening import import_notes
 from engine.data.table import Table
 from engine.project.project import Study
 from engine.result import ModelResult, Part, Result
@@ -124,4 +125,7 @@ def _left_out(table: Table, result: Result) -> dict[str, str]:
 
 
 def _notes(table: Table, result: Result) -> list[str]:
-    return [*(note.message for note in table.notes), *result.notes]
+    """Without the screening of columns that are listed as left out anyway."""
+    listed, imported = _left_out(table, result), import_notes(table)
+    kept = [note for note in table.notes if note in imported or note.column not in listed]
+    return [*(note.message for note in kept), *result.notes]
