@@ -13,7 +13,7 @@ from engine.models.blend.evidence import Style
 from engine.models.blend.member import Lesson, Member
 from engine.models.blend.process import fit_process
 from engine.models.blend.weights import blend_weights
-from engine.models.catalog.members import MEMBERS, MemberKey
+from engine.models.catalog.members import MEMBERS, MemberKey, detail_name
 from engine.models.context import Context
 from engine.models.estimator import Regressor
 from engine.predictors.blend import Blend
@@ -64,11 +64,11 @@ class Automatic(Regressor):
         )
         self.details_ = dict(members[MemberKey.PROCESS].details)
         for key, weight, own in zip(members, weights, errors.T, strict=True):
-            self.details_[f"member:{key}"] = np.array([weight, np.sqrt(np.mean(own**2))])
+            self.details_[detail_name(key)] = np.array([weight, np.sqrt(np.mean(own**2))])
         return self
 
     def details(self) -> dict[str, Vector]:
-        """Under "member:KEY" its weight and out-of-fold RMSE; and the first Gaussian process's details."""
+        """Each member's weight and out-of-fold RMSE, and the first Gaussian process's details."""
         return self.details_
 
     def remarks(self) -> list[str]:

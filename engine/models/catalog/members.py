@@ -27,3 +27,8 @@ MEMBERS = {
     MemberKey.BOOSTED_TREES: ("Boosted trees", "Steps and thresholds"),
     MemberKey.SUPPORT_VECTORS: ("Support vectors", "Falls back to the average on unfamiliar ground"),
 }
+
+
+def detail_name(key: MemberKey) -> str:
+    """Where a fit's details hold this member's weight and out-of-fold RMSE."""
+    return f"member:{key}"
