@@ -166,7 +166,7 @@ class WhatIf(QWidget):
         self.interval.setText(f"{found.level:.0%} interval: {ends}")
         doubts = [f"{found.notes[0]}. The interval may not hold here."] if found.notes[0] else []
         if not summary.beats_the_mean(self._result, self._asked[0]):
-            doubts.append("This model predicts no better than the mean does.")
+            doubts.insert(0, "This model predicts no better than the mean does.")
         where = summary.where_it_holds(self._result)
         inside = f"Inside what the model has seen. The interval comes from its errors {where}."
         self._say(" ".join(doubts) or inside, "warning" if doubts else "info")
