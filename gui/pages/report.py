@@ -1,0 +1,165 @@
+"""The Report screen: what goes into the report, how it looks, and saving it.
+
+The report is drawn in a worker process, because its figures need a window's thread and would stall this one.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+
+from engine import wording
+from engine.explain.kept import Explanations
+from engine.explain.overview import explain
+from engine.progress import Progress, part
+from engine.project.project import Project
+from engine.workers import Task
+from gui.jobs import Runner
+from gui.pages.explain import keep_explanations
+from gui.pages.page import Page
+from gui.report import contents
+from gui.report.front import default_title
+from gui.report.preview import Preview
+from gui.report.settings_form import SettingsForm
+from gui.session import Session
+from gui.widgets.basics import button, column, label, row, scrolled, tooltip
+from gui.widgets.exhibit_view import ask_where_to_save
+from gui.widgets.job_bar import JobBar
+
+_PAUSE_MILLISECONDS = 700  # in the typing, before the preview follows
+_DOTS_PER_INCH = 96
+
+
+class ReportPage(Page):
+    needs_study = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Report")
+        self.form, self.preview = SettingsForm(), Preview()
+        self.previewing, self.saving = Runner(self), Runner(self)
+        self.status = label(look="muted", wrap=False)
+        self.open_button = button("Open it", self._open_saved, "link", "Opens what was last saved.")
+        self.workbook_button = button(
+            "Save workbook…",
+            lambda: self._save(".xlsx", "Excel workbook"),
+            tip="The report's tables, a tab each.",
+        )
+        self.figures_button = QPushButton(
+            "Save figures", toolTip=tooltip("Each figure as a file of its own.")
+        )
+        self.save_button = button("Save PDF…", lambda: self._save(".pdf", "PDF"), "primary")
+        menu = QMenu(self)
+        menu.addAction("As PNG, 300 dpi…", lambda: self._save_figures(".png"))
+        menu.addAction("As vector PDF…", lambda: self._save_figures(".pdf"))
+        self.figures_button.setMenu(menu)
+        self._saved: Path | None = None
+        self._previewed: tuple[object, ...] = ()
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._update_preview)
+        for widget in (
+            self.status,
+            self.open_button,
+            self.figures_button,
+            self.workbook_button,
+            self.save_button,
+        ):
+            self.header.addWidget(widget)
+        self.open_button.hide()
+        side = scrolled(self.form)
+        side.setFixedWidth(392)
+        bars = JobBar(self.saving), JobBar(self.previewing)
+        self.body.addLayout(row(side, column(bars[0], scrolled(self.preview), bars[1]), spacing=12))
+        self.form.edited.connect(self._edit)
+        self.previewing.busy_changed.connect(self._preview_ended)
+        self.saving.busy_changed.connect(self._allow_saving)
+
+    @property
+    def project(self) -> Project:
+        assert self.session.project is not None
+        return self.session.project
+
+    def refresh(self) -> None:
+        study = self.project.study_named()
+        self.form.show_settings(self.project.report, study)
+        if study.result not in self._previewed:
+            self.preview.show_pages([])
+            self.status.clear()
+            self.open_button.hide()
+            self._update_preview()
+        else:
+            self._pause.start()
+
+    def _edit(self, name: str, value: Any) -> None:
+        self.session.update(replace(self.project, report=replace(self.project.report, **{name: value})))
+
+    def _update_preview(self) -> None:
+        """One in hand is left to end: stopping it would restart its worker, which takes longer."""
+        if self.previewing.busy or not (self.ready and self.isVisible()):
+            return
+        project, study = self.project, self.project.study_named()
+        # The explanations that the preview itself adds are no reason to draw it again.
+        extra = study.explanations.answers.keys() - contents.questions(project)
+        shown = (study.result, project.table, project.report, study.drive, study.batch, study.learning, extra)
+        if shown != self._previewed:
+            self._previewed = shown
+
+            def done(pages: list[bytes]) -> None:
+                if self.session.study and self.session.study.result is study.result:
+                    self.preview.show_pages(pages)
+
+            self._run(self.previewing, "page_pictures", (_DOTS_PER_INCH * self.devicePixelRatio(),), done)
+
+    def _preview_ended(self, busy: bool) -> None:
+        if not busy:
+            self._pause.start()
+
+    def _run(
+        self, runner: Runner, function: str, arguments: tuple[Any, ...], done: Callable[[Any], object]
+    ) -> None:
+        """Calls a function of gui.report.export on the study on show, once it has its explanations."""
+        project, study, pool = self.project, self.project.study_named(), self.session.pool
+
+        def work(progress: Progress) -> tuple[Explanations, Any]:
+            asked = contents.questions(project)
+            kept = explain(study.result, study.explanations, asked, pool, part(progress, 0, 0.2))
+            alone = replace(project, studies=(replace(study, explanations=kept),), current=0)
+            task = Task(
+                f"gui.report.export:{function}", (alone, *arguments), "Making the report", reports=True
+            )
+            return kept, pool.call(task, part(progress, 0.2, 1))
+
+        def finish(made: tuple[Explanations, Any]) -> None:
+            keep_explanations(self.session, study.result, made[0])
+            done(made[1])
+
+        runner.start(work, finish)
+
+    def _save(self, ending: str, kind: str) -> None:
+        name = self.project.report.title or default_title(self.project.study_named().result)
+        if path := ask_where_to_save(self, name, {ending: kind}):
+            self._run(self.saving, "write_report", (path,), lambda _: self._say_saved(path.name, path))
+
+    def _save_figures(self, ending: str) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, "A folder for the figures"):
+            folder = Path(chosen)
+
+            def done(paths: list[Path]) -> None:
+                self._say_saved(wording.count(len(paths), "figure"), folder)
+
+            self._run(self.saving, "write_figures", (folder, ending), done)
+
+    def _allow_saving(self, busy: bool) -> None:
+        for control in (self.save_button, self.workbook_button, self.figures_button):
+            control.setEnabled(not busy)
+
+    def _say_saved(self, what: str, path: Path) -> None:
+        self._saved = path
+        self.status.setText(f"Saved {what if len(what) < 50 else f'{what[:40]}…{path.suffix}'}")
+        self.open_button.show()
+
+    def _open_saved(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._saved)))
