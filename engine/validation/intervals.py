@@ -1,34 +1,92 @@
 """Conformal prediction intervals from out-of-fold errors."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
+from engine.predictors.base import require, require_array
 from engine.recipe import Scheme
+from engine.validation.spread import Spread, fit_spread
+
+_MOST_SCORES = 2000
+_BATCHES = 40  # of neighbouring rows, whose errors go together on new ground
 
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
-    errors: Vector  # sizes of the out-of-fold errors, ascending
+    """The prediction ± `multiple(level)` × its row's spread."""
+
+    scores: Vector  # out-of-fold errors over their spreads, ascending; of a long log, evenly spaced ones
+    spread: Spread
+    margin: float  # widens for new ground, of which the log holds only a few stretches or groups
     positive: bool  # every measured value was at least zero
-    coverage: float  # of the 90% interval, each fold judged by the others' errors
+    coverage: float  # of the 90% interval, each fold judged by an interval made from the others
     width: float  # its mean width
 
+    def __post_init__(self) -> None:
+        require_array(self.scores, "f", None)
+        require(len(self.scores) and self.scores[0] >= 0 and (np.diff(self.scores) >= 0).all(), "errors")
+        require(
+            1 <= self.margin < np.inf and 0 <= self.coverage <= 1 and 0 <= self.width < np.inf, "intervals"
+        )
+
+    def check(self, width: int) -> None:
+        require(len(self.spread.slopes) == width, "intervals")
+
+    def multiple(self, level: float) -> float:
+        """The ⌈(n + 1)·level⌉-th of n scores. Past the last, an exponential tail is assumed."""
+        count = len(self.scores)
+        rank = max(int(np.ceil((count + 1) * level - 1e-9)), 1)
+        if rank <= count:
+            return self.margin * float(self.scores[rank - 1])
+        beyond = -np.log((count + 1) * max(1 - level, 1e-9))
+        return self.margin * float(self.scores[-1] + beyond * self.scores.mean())
+
     def bounds(self, x: Matrix, predicted: Vector, level: float = 0.9) -> tuple[Vector, Vector]:
-        half = _quantile(self.errors, level)
-        return np.maximum(predicted - half, 0 if self.positive else -np.inf), predicted + half
+        """They always hold the prediction, even that of a model which has strayed below zero."""
+        half = self.multiple(level) * self.spread.of(x, predicted)
+        floor = np.minimum(predicted, 0) if self.positive else -np.inf
+        return np.maximum(predicted - half, floor), predicted + half
 
 
 def calibrate(
     x: Matrix, measured: Vector, predicted: Vector, fold_of: Indices, scheme: Scheme = Scheme.RANDOM
 ) -> Intervals:
     """`predicted` holds the out-of-fold predictions of the rows of `x`."""
-    errors = np.abs(measured - predicted)
-    halves = np.array([_quantile(np.sort(errors[fold_of != f]), 0.9) for f in range(fold_of.max() + 1)])
-    covered = errors <= halves[fold_of]
-    return Intervals(np.sort(errors), bool(measured.min() >= 0), covered.mean(), 2 * halves[fold_of].mean())
+    positive = bool(measured.min() >= 0)
+
+    def made(rows: Indices) -> Intervals:
+        own = x[rows], measured[rows], predicted[rows], fold_of[rows]
+        return _uncounted(*own, scheme is not Scheme.RANDOM, positive)
+
+    whole = made(np.arange(len(x)))
+    lower, upper = np.empty((2, len(x)))
+    for fold in np.unique(fold_of):
+        rows = fold_of == fold
+        others = whole if rows.all() else made(np.flatnonzero(~rows))
+        lower[rows], upper[rows] = others.bounds(x[rows], predicted[rows])
+    coverage = float(np.mean((lower <= measured) & (measured <= upper)))
+    return replace(whole, coverage=coverage, width=float(np.mean(upper - lower)))
 
 
-def _quantile(ascending: Vector, level: float) -> float:
-    return float(ascending[min(int(np.ceil((len(ascending) + 1) * level)), len(ascending)) - 1])
+def _uncounted(
+    x: Matrix, measured: Vector, predicted: Vector, fold_of: Indices, new_ground: bool, positive: bool
+) -> Intervals:
+    """Intervals whose coverage is yet to be counted."""
+    batches = np.arange(len(x))
+    if new_ground:
+        batches = np.argsort(fold_of, kind="stable").argsort() * _BATCHES // len(x)
+    spread = fit_spread(x, measured, predicted, batches)
+    scores = np.abs(measured - predicted) / spread.of(x, predicted)
+    ascending = np.sort(scores)
+    if len(scores) > _MOST_SCORES:
+        ascending = np.quantile(ascending, np.arange(1, _MOST_SCORES + 1) / (_MOST_SCORES + 1))
+    margin = 1.0
+    if new_ground and scores.any():
+        _, fold, counts = np.unique(fold_of, return_inverse=True, return_counts=True)
+        by_fold = np.bincount(fold, scores) / counts / scores.mean()
+        margin += float(np.sqrt(np.average((by_fold - 1) ** 2, weights=counts) / max(len(counts) - 1, 1)))
+    return Intervals(ascending, spread, margin, positive, 0.0, 0.0)
