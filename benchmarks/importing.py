@@ -8,6 +8,7 @@ It also reports how long the wizard's event loop stalls meanwhile, and how quick
 import os
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -81,6 +82,7 @@ def in_the_wizard(path: Path) -> None:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "The default engine")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = folder
         write_log(path := Path(folder, "log.xlsx"))

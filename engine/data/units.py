@@ -122,7 +122,17 @@ def convert(values: Vector, from_unit: str, to_unit: str) -> Vector:
     mixed = {dimension(from_unit), dimension(to_unit)} == {"angle", "share"}
     if mixed or not registry.Unit(source).is_compatible_with(wanted):
         raise UserError(f"{from_unit} cannot be converted to {to_unit}: they measure different things.")
-    return np.asarray(registry.Quantity(np.asarray(values, float), source).to(wanted).magnitude)
+    return _without_dust(
+        np.asarray(registry.Quantity(np.asarray(values, float), source).to(wanted).magnitude)
+    )
+
+
+def _without_dust(values: Vector) -> Vector:
+    """To 14 figures, so that 0.1205 GPa is exactly 120.5 MPa, and falls on the same side of a tree's split."""
+    with np.errstate(all="ignore"):
+        places = 13 - np.floor(np.log10(np.abs(values)))
+        scale = 10.0**places  # exact up to 1e22
+        return np.where((places >= 0) & (places <= 22), np.round(values * scale) / scale, values)
 
 
 @cache

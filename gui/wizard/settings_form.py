@@ -13,7 +13,7 @@ from engine.data.import_settings import Censored, ImportSettings
 from engine.data.preview import Preview
 from engine.data.reading.ags import JOIN_METRES
 from engine.data.reading.delimited import SEPARATORS
-from engine.data.reading.locating import MOST_HEADER_ROWS
+from engine.data.reading.header_rows import MOST_HEADER_ROWS
 from gui.widgets.basics import Choice, form, tooltip
 
 _ENCODINGS = {

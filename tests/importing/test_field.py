@@ -76,6 +76,12 @@ def test_what_cannot_be_converted_is_refused(pair):
         units.convert(np.ones(1), *pair)
 
 
+def test_a_converted_decimal_is_the_one_that_would_be_typed():
+    np.testing.assert_array_equal(
+        units.convert(np.array([0.1205, 0, np.nan]), "GPa", "MPa"), [120.5, 0, np.nan]
+    )
+
+
 def test_pint_knows_every_spelling_and_agrees_with_the_rough_sizes():
     for atom in set(units._ATOMS.values()):
         units._registry().Unit(atom)

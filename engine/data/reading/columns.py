@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from engine import wording
 from engine.arrays import Indices, Mask, Vector
-from engine.data import grades, units, vocabulary
+from engine.data import units, vocabulary
 from engine.data.import_settings import ImportSettings
 from engine.data.reading import dates
 from engine.data.reading.grid import Cell, Cells, Grid, address, cell_text, cells_named, quoted
 from engine.data.reading.headers import Heading
+from engine.data.reading.levels import with_levels
 from engine.data.reading.names import CLOCK_FORMATS
 from engine.data.reading.number_columns import Doubt, NumberCells
-from engine.data.reading.numbers import BLANK_MARKS, Form, form_of, read_number
+from engine.data.reading.numbers import Form, read_number
 from engine.data.table import Column, Kind, Note
 
-MOST_LEVELS = 100
 _RANGE = re.compile(r"(?!\d{4}-\d\d-)\s*-?\d[\d.,]*(\s*%?\s*([-–—/~]|\.\.|to)\s*-?\d[\d.,]*){1,2}\s*%?\s*")
 
 
@@ -50,8 +48,14 @@ class ColumnReader:
         self.notes: list[Note] = []
         self.question: Question | None = None
         self._cells = self._unmerged()
-        self._numbers = NumberCells(self._cells)
-        self._kind = Kind(self._own.kind) if self._own.kind else self._likely_kind()
+        self._stored_dates = None if self._own.kind else dates.all_stored(self._cells)
+        self._kind = Kind(
+            self._own.kind or (self._likely_kind() if self._stored_dates is None else Kind.DATE)
+        )
+
+    @cached_property
+    def _numbers(self) -> NumberCells:
+        return NumberCells(self._cells)
 
     @property
     def decimal_marks(self) -> set[str]:
@@ -63,13 +67,17 @@ class ColumnReader:
         if self._kind is Kind.DATE:
             column = replace(column, values=self._dates(), kind=Kind.DATE, unit="")
         elif self._kind is not Kind.NUMBER:
-            column = self._with_levels(column)
+            column = with_levels(column, self._cells, self._quantity, self._own.kind, self.report)
         elif self._share(lambda text: dates.hours(text) is not None) > 0.5:
             column = self._as_durations(column)
         else:
             column = self._as_numbers(column, file_marks)
         quantity = self._quantity or vocabulary.recognise(column.name, column.unit)
-        if not quantity and self._numbers.count(Form.CHAINAGE) > len(self._cells) / 2:
+        if (
+            not quantity
+            and self._kind is Kind.NUMBER
+            and self._numbers.count(Form.CHAINAGE) > len(self._cells) / 2
+        ):
             quantity = "chainage"
         reason = "" if heading.named else "It has no header."
         if column.missing == len(self._cells):
@@ -217,6 +225,8 @@ class ColumnReader:
         return replace(column, values=values, unit=unit)
 
     def _dates(self) -> Vector:
+        if self._stored_dates is not None:
+            return self._stored_dates
         order = self._own.date_order or self._settings.date_order
         if stated := re.match("[dm]", self._heading.unit.lower()) and CLOCK_FORMATS.fullmatch(
             self._heading.unit
@@ -257,76 +267,3 @@ class ColumnReader:
         cell = address(int(self._rows[doubt.position]), self._heading.place)
         message = f'In "{self._heading.name}", {quoted(doubt.text)} ({cell}) could be {" or ".join(answers.values())}'
         self.question = Question(self._heading.header, setting, message, tuple(answers.items()))
-
-    def _with_levels(self, column: Column) -> Column:
-        cells = self._cells.tolist()
-        spelt = {cell: " ".join(cell_text(cell).split()) for cell in set(cells)}
-        texts = [spelt[cell] for cell in cells]
-        counts = Counter(texts)
-        marks = {
-            t
-            for t in counts
-            if t and (t.lower() in BLANK_MARKS or (t[0] == "#" and form_of(t) is Form.ERROR))
-        }
-        if marks:
-            example = quoted(min(marks))
-            self.report(
-                np.array([t in marks for t in texts]),
-                f"marked as having no value, read as blank ({example})",
-                False,
-            )
-        spellings: dict[str, list[str]] = defaultdict(list)
-        for text in (text for text in counts if text and text not in marks):
-            spellings["".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")].append(
-                text
-            )
-        kind = Kind(self._own.kind or self._category_or_text(len(spellings), len(texts) - counts[""]))
-        groups = (
-            list(spellings.values())
-            if kind is Kind.CATEGORY
-            else [[t] for g in spellings.values() for t in g]
-        )
-        level_of = {text: max(group, key=counts.__getitem__) for group in groups for text in group}
-        if changed := [text for text, level in level_of.items() if text != level]:
-            examples = wording.listing((f"{quoted(text)} as {quoted(level_of[text])}" for text in changed), 4)
-            self.report(
-                np.array([level_of.get(t, t) != t for t in texts]),
-                f"differs only in case, spaces or a full stop, so read {examples}",
-                False,
-            )
-        levels, ordered = (
-            self._in_order(list(dict.fromkeys(level_of.values())))
-            if kind is Kind.CATEGORY
-            else (list(level_of), False)
-        )
-        codes = {level: float(code) for code, level in enumerate(levels)}
-        values = np.array([codes[level_of[text]] if text in level_of else np.nan for text in texts])
-        return replace(column, values=values, kind=kind, levels=tuple(levels), ordered=ordered)
-
-    def _category_or_text(self, levels: int, cells: int) -> Kind:
-        if not levels or self._quantity in ("identifier", "remark"):
-            return Kind.TEXT
-        if self._quantity in ("borehole", "site", "source", "weathering", "rock-type"):
-            return Kind.CATEGORY
-        varied = levels > MOST_LEVELS or (levels > 12 and levels > cells / 2) or levels == cells > 4
-        return Kind.TEXT if varied else Kind.CATEGORY
-
-    def _in_order(self, levels: list[str]) -> tuple[list[str], bool]:
-        """Grades by their order, and other levels by the alphabet."""
-        worded = any("weather" in level.lower() or "风化" in level for level in levels)
-        weathering = self._quantity == "weathering" or worded
-        scale = {
-            level: (grades.weathering_grade if weathering else grades.numeral)(level) for level in levels
-        }
-        graded = weathering or (
-            self._quantity not in vocabulary.LABELS
-            and any("I" in level.upper() or not level.isascii() for level in levels)
-        )
-        if graded and len(levels) > 1 and None not in scale.values():
-            return sorted(levels, key=lambda level: scale[level] or 0), True
-        return sorted(
-            levels,
-            key=lambda level: [
-                part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", level.casefold())
-            ],
-        ), False

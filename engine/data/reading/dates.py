@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 
 from engine.arrays import Vector
-from engine.data.reading.grid import Cell
+from engine.data.reading.grid import Cell, Cells
 
 _EPOCH = datetime(1970, 1, 1)
 _EXCEL_EPOCH = 25_569  # the number that Excel gives to that day
@@ -65,6 +65,21 @@ def days(cell: Cell, order: str) -> float | None:
     except ValueError:
         return None
     return (start - _EPOCH).days + time_of_day / 24
+
+
+def all_stored(cells: Cells) -> Vector | None:
+    """The days of a column in which the workbook stores every value as a date, which needs no parsing."""
+    if not isinstance(next((cell for cell in cells if cell != ""), ""), date):
+        return None
+    filled = cells != ""
+    moments = cells[filled].tolist()
+    if not set(map(type, moments)) <= {date, datetime}:
+        return None
+    values = np.full(len(cells), np.nan)
+    values[filled] = [
+        (m - _EPOCH).total_seconds() / 86400 if type(m) is datetime else days(m, "") for m in moments
+    ]
+    return values
 
 
 def from_serials(numbers: Vector) -> Vector:
