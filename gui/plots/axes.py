@@ -26,7 +26,6 @@ class Axis(pg.AxisItem):
         self.setStyle(
             tickFont=themes.font(size - 1), tickAlpha=130, hideOverlappingLabels=False, tickTextOffset=5
         )
-        self.enableAutoSIPrefix(False)
         self.setGrid(255)
         self.setWidth(46) if side == "left" else self.setHeight(22)
 
@@ -46,6 +45,9 @@ class Axis(pg.AxisItem):
         if hasattr(self, "_metrics"):
             self._fit_size()
 
+    def updateAutoSIPrefix(self) -> None:
+        """Units are the user's. pyqtgraph would set the title anew at each change of range."""
+
     def resizeEvent(self, event: Any = None) -> None:
         if hasattr(self, "_metrics"):
             self._fit_title()
@@ -59,7 +61,7 @@ class Axis(pg.AxisItem):
         if self._tickSpacing is not None or self.logMode or not high > low:
             return super().tickSpacing(low, high, size)
         rough = (high - low) / max(size / _PIXELS_PER_TICK[self.orientation], 3.6)
-        unit = 10 ** math.floor(math.log10(rough))
+        unit = 10.0 ** math.floor(math.log10(rough))
         return [(unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.85 * rough), 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:

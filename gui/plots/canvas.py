@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +15,7 @@ from engine.arrays import Indices, Vector
 from gui import theme as themes
 from gui.plots.axes import Axis, View
 from gui.plots.legend import Key, Legend
+from gui.plots.plot import Plot
 from gui.plots.points import Points
 from gui.widgets.basics import tooltip
 
@@ -43,7 +43,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.theme = themes.PAPER if self.paper else themes.current()
         self.text_size = 11 if self.paper else 12
         self._points: list[Points] = []
-        self._hovers: list[tuple[pg.PlotItem, Callable[[float, float], str]]] = []
+        self._hovers: list[tuple[Plot, Callable[[float, float], str]]] = []
         self.on_sample: Callable[[int], object] | None = None  # told a clicked point's index in its series
         self.ci.clear()
         self.setBackground(self.theme.surface)
@@ -55,17 +55,14 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.grid.setContentsMargins(0, 4, 0, 0)
         self.grid.setSpacing(10)
 
-    def plot(self, x: str = "", y: str = "", row: int = 0, col: int = 0, title: str = "") -> pg.PlotItem:
+    def plot(self, x: str = "", y: str = "", row: int = 0, col: int = 0, title: str = "") -> Plot:
         """A styled pair of axes in a cell of `grid`."""
-        axes = {side: Axis(side, self.theme, self.text_size) for side in ("left", "bottom")}
-        plot = pg.PlotItem(viewBox=View(self._select_within), axisItems=axes, enableMenu=False)
-        plot.hideButtons()
-        for axis in axes.values():
-            axis.setZValue(-1000)  # its grid lines go behind the data
-        axes["bottom"].name(x)
-        axes["left"].name(y)
+        left, bottom = (Axis(side, self.theme, self.text_size) for side in ("left", "bottom"))
+        bottom.name(x)
+        left.name(y)
+        plot = Plot(View(self._select_within), left, bottom)
         if title:
-            plot.setTitle(html.escape(title), color=self.theme.text, size=f"{self.text_size}px")
+            plot.setTitle(title, self.theme.text, themes.font(self.text_size))
         self.grid.addItem(plot, row, col)
         self.grid.layout.setColumnStretchFactor(col, 1)
         return plot
@@ -75,24 +72,26 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def line(
         self,
-        plot: pg.PlotItem,
+        plot: Plot,
         x: Any,
         y: Any,
         colour: str | QColor,
         width: float = 1.8,
         style: Qt.PenStyle = _SOLID,
-    ) -> pg.PlotDataItem:
+    ) -> pg.GraphicsObject:
         """A curve, broken at NaN. A long one is drawn thin and plain, which is far quicker."""
         long = len(x) > 1500
         pen = self.pen(colour, 1 if long else width, _SOLID if long else style)
-        curve = plot.plot(
-            np.asarray(x, float), np.asarray(y, float), pen=pen, connect="finite", antialias=not long
-        )
-        if long and (np.diff(x) >= 0).all():
-            curve.setDownsampling(ds=max(1, len(x) // 1500), auto=not self.paper, method="peak")
+        style_of = {"pen": pen, "connect": "finite", "antialias": not long}
+        x, y = np.asarray(x, float), np.asarray(y, float)
+        if not (long and (np.diff(x) >= 0).all()):
+            return plot.plot(x, y, **style_of)
+        thinning = {"downsample": max(1, len(x) // 1500), "autoDownsample": not self.paper}
+        curve = pg.PlotDataItem(x, y, **style_of, **thinning, downsampleMethod="peak")
+        plot.addItem(curve)
         return curve
 
-    def band(self, plot: pg.PlotItem, x: Any, low: Any, high: Any, colour: str, alpha: int = 45) -> None:
+    def band(self, plot: Plot, x: Any, low: Any, high: Any, colour: str, alpha: int = 45) -> None:
         """A shaded area between two curves."""
         x, low, high = (np.asarray(values, float) for values in (x, low, high))
         if len(x) > 1000:
@@ -108,14 +107,14 @@ class Canvas(pg.GraphicsLayoutWidget):
         outline.setZValue(-10)
         plot.addItem(outline)
 
-    def rule(self, plot: pg.PlotItem, at: float, vertical: bool = False, colour: str = "") -> None:
+    def rule(self, plot: Plot, at: float, vertical: bool = False, colour: str = "") -> None:
         """A dashed reference line across the plot."""
         pen = self.pen(colour or self.theme.muted, 1, Qt.PenStyle.DashLine)
         plot.addItem(pg.InfiniteLine(at, 90 if vertical else 0, pen), ignoreBounds=True)
 
     def points(
         self,
-        plot: pg.PlotItem,
+        plot: Plot,
         x: Vector,
         y: Vector,
         colour: str | QColor,
@@ -139,7 +138,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def text(
         self,
-        plot: pg.PlotItem,
+        plot: Plot,
         text: str,
         x: float,
         y: float,
@@ -152,7 +151,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         plot.addItem(item, ignoreBounds=True)
         return item
 
-    def categories(self, plot: pg.PlotItem, side: str, names: Sequence[str], widest: int = 190) -> None:
+    def categories(self, plot: Plot, side: str, names: Sequence[str], widest: int = 190) -> None:
         """Names at 0, 1, 2, … on the "left" (top down) or "bottom" axis."""
         metrics = QFontMetrics(themes.font(self.text_size))
         plot.getAxis(side).set_names(
@@ -167,7 +166,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         """Above the plots, where it hides no data."""
         self._legend.add(keys)
 
-    def hover(self, plot: pg.PlotItem, describe: Callable[[float, float], str]) -> None:
+    def hover(self, plot: Plot, describe: Callable[[float, float], str]) -> None:
         """Gives the tooltip at a place in `plot`, in its own coordinates, where no point is near."""
         self._hovers.append((plot, describe))
 

@@ -70,7 +70,7 @@ class NeighbourChart:
 
     def _draw_values(self, canvas: Canvas, plot: pg.PlotItem, listed: list[int]) -> None:
         y, step = self._samples.y[listed], -(-len(listed) // _MOST_NAMED)
-        plot.clear()
+        plot.vb.clear()
         names = [f"Row {row}" if i % step == 0 else "" for i, row in enumerate(self._samples.rows[listed])]
         canvas.categories(plot, "left", names)
         plot.setXRange(self._samples.y.min(), self._samples.y.max())

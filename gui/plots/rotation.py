@@ -80,7 +80,6 @@ class Box(pg.GraphicsObject):
         plot.addItem(self)
         plot.hideAxis("left")
         plot.hideAxis("bottom")
-        plot.showGrid(False, False)
         plot.setAspectLocked(True)
         self.turn_to(azimuth, elevation)
 
