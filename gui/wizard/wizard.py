@@ -114,7 +114,14 @@ class ImportWizard(QDialog):
             return
         shown = self.preview
         self.table = shown.table
-        if shown.signature and shown.layout and shown.layout.header_rows:
+        # Opening a workbook's other sheet to join or to predict must not replace how its main one is read.
+        known = any(layout.signature == shown.signature for layout in layouts.known_layouts())
+        if (
+            shown.signature
+            and shown.layout
+            and shown.layout.header_rows
+            and (self._choose_roles or not known)
+        ):
             layouts.remember(KnownLayout(shown.signature, shown.headers, shown.settings, shown.choices))
         super().accept()
 

@@ -48,7 +48,21 @@ def test_numbers_as_they_are_typed(cells, values, column):
 
 @pytest.mark.parametrize(
     "mark",
-    ["n/a", "NT", "-", "not tested", "N.D.", "None", "***", "#DIV/0!", "inf", "1e999", "-9999", "broke"],
+    [
+        "n/a",
+        "NT",
+        "-",
+        "not tested",
+        "N.D.",
+        "None",
+        "***",
+        "#DIV/0!",
+        "inf",
+        "1e999",
+        "9.9E37",
+        "-9999",
+        "broke",
+    ],
 )
 def test_a_mark_leaves_a_blank_and_its_address(mark, column, notes):
     table = column("x", "1.5", "2.5", mark, "3.5")

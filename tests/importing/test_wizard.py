@@ -119,6 +119,11 @@ def test_a_remembered_layout_opens_in_one_click_with_all_its_new_rows(start):
     user.press(user.wizard.finish_button)
     assert (len(user.wizard.table), user.wizard.table.settings.cell_range) == (8, "A2:C11")
 
+    aside = start(log(30), choose_roles=False)
+    aside.press(aside.sheet.reset_button)
+    aside.press(aside.wizard.finish_button)
+    assert len(aside.wizard.table.columns) == 4
+
     user = start(log(30))
     user.press(user.wizard.finish_button)
     assert len(user.wizard.table) == 30

@@ -28,6 +28,7 @@ _PLAIN = {
 }
 _TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLED = 200
+_OVERFLOW = 1e37  # instruments write 9.9e37 for a reading off their scale
 _SENTINELS = (-999, -999.25, -9999, -99999)  # what loggers write for "no reading"
 _WHY_BLANK = {
     Form.NOT_TESTED: ("marked as having no value, read as blank", False),
@@ -145,7 +146,7 @@ class NumberCells:
         """The mark that makes the doubtful cells about as large as the others, if only one does."""
         sure = [r.value(".") for r in self.readings.values() if r.form is Form.NUMBER and not r.ambiguous]
         sizes = np.abs(np.concatenate([self.values, np.array(sure, float)]))
-        if not len(sizes := sizes[(sizes > 0) & np.isfinite(sizes)]):
+        if not len(sizes := sizes[(sizes > 0) & (sizes < _OVERFLOW)]):
             return ""
         typical = {
             mark: np.median([abs(self.readings[text].value(mark) or 1) for text in doubtful]) for mark in ".,"
@@ -182,9 +183,9 @@ class NumberCells:
         unit = unit or max(typed, key=lambda name: len(typed[name]), default="")
         for name, positions in typed.items():
             self._convert(values, positions, name, unit, report)
-        if np.isinf(values).any():
-            report(np.isinf(values), *_WHY_BLANK[Form.INFINITE])
-            values[np.isinf(values)] = np.nan
+        if (endless := np.abs(values) >= _OVERFLOW).any():
+            report(endless, "infinite or an overflow, read as blank", True)
+            values[endless] = np.nan
         sentinel = np.isin(values, _SENTINELS)
         if sentinel.any() and not (values[~sentinel] < -200).any():
             report(sentinel, f"a logger's mark for no reading, read as blank ({values[sentinel][0]:g})", True)
