@@ -27,11 +27,11 @@ def shared_credit(samples: Samples) -> str:
     """A note for the reader of an importance plot, or nothing."""
     names = [column.name for column in samples.inputs]
     pairs = [
-        f"{names[a]} with {names[b]} (rank correlation {r:.2f})" for a, b, r in correlated_pairs(samples)
+        f"{names[a]} with {names[b]} ({r:.2f})".replace("(-", "(−") for a, b, r in correlated_pairs(samples)
     ]
     if not pairs:
         return ""
     return (
-        f"Some inputs move together: {wording.listing(pairs, 3)}. They share the credit, so each can look "
-        "less important than it is; accumulated local effects suit them better than partial dependence."
+        f"Some inputs move together (rank correlation): {wording.listing(pairs, 3)}. They share the credit, so each can look "
+        "less important than it is."
     )

@@ -18,12 +18,17 @@ _NEGLIGIBLE = 0.02
 _WIGGLE = 0.25
 
 
-def value_of(column: Column, value: float) -> str:
+def value_of(column: Column, value: float, digits: int = 3) -> str:
     if np.isnan(value):
         return "blank"
     if column.kind is not Kind.NUMBER:
         return column.text(value)
-    return f"{value:,.0f} {column.unit}".strip() if value % 1 == 0 else wording.quantity(value, column.unit)
+    # Enough digits to tell the ends of a narrow range apart, as with a density or a coordinate.
+    span = np.fmax.reduce(column.values) - np.fmin.reduce(column.values)
+    shown = wording.number(
+        value, max(digits, 2 + int(np.log10(1 + abs(value) / span))) if span > 0 else digits
+    )
+    return f"{shown.rstrip('0').rstrip('.') if '.' in shown and 'e' not in shown else shown} {column.unit}".strip()
 
 
 def not_causal(columns: Sequence[Column]) -> str:
@@ -49,7 +54,7 @@ def importance(samples: Samples, name: str, rises: Matrix) -> str:
 
 def curve(samples: Samples, index: int, grid: Vector, values: Vector) -> str:
     """For partial dependence and local effects alike."""
-    column, subject = samples.inputs[index], f"Predicted {samples.target.name}"
+    column, subject = samples.inputs[index], f"Predicted {wording.subject(samples.target.name)}"
     span = np.ptp(values)
     if _is_negligible(samples, span):
         return f"{subject} hardly changes with {column.name}."
@@ -82,7 +87,7 @@ def surface(samples: Samples, found: Dependence) -> str:
     if np.isnan(values).all():
         return f"No sample lies in this range of {first.name} and {second.name}."
     if _is_negligible(samples, np.nanmax(values) - np.nanmin(values)):
-        return f"Predicted {samples.target.name} hardly changes with {first.name} and {second.name}."
+        return f"Predicted {wording.subject(samples.target.name)} hardly changes with {first.name} and {second.name}."
 
     def at(flat: np.intp) -> str:
         i, j = np.unravel_index(flat, values.shape)
@@ -92,7 +97,7 @@ def surface(samples: Samples, found: Dependence) -> str:
         )
 
     return (
-        f"Where there are data, predicted {samples.target.name} runs from {at(np.nanargmin(values))} "
+        f"Where there are data, predicted {wording.subject(samples.target.name)} runs from {at(np.nanargmin(values))} "
         f"to {at(np.nanargmax(values))}."
     )
 
@@ -130,14 +135,16 @@ def all_predictions(samples: Samples, found: Contributions) -> str:
     top = int(sizes.argmax())
     column, known = samples.inputs[top], ~np.isnan(found.x[:, top])
     if _is_negligible(samples, sizes[top]):
-        return f"No input moves the predicted {samples.target.name} much."
+        return f"No input moves the predicted {wording.subject(samples.target.name)} much."
     told = f"{column.name} moves the predictions most, by {_amount(samples, sizes[top])} on average"
     x, values = found.x[known, top], found.values[known, top]
     if column.has_levels or not known.any() or not (np.ptp(x) and np.ptp(values)):
         return told + "."
     trend = np.corrcoef(x, values)[0, 1]
     direction = "raise" if trend > 0 else "lower"
-    return told + (f", and high values {direction} {samples.target.name}." if abs(trend) > 0.5 else ".")
+    return told + (
+        f", and high values {direction} {wording.subject(samples.target.name)}." if abs(trend) > 0.5 else "."
+    )
 
 
 def _amount(samples: Samples, value: float) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Indices, Mask, Matrix, Vector, spread_rows
+from engine.explain.dependence import TWO_WAY_POINTS
 from engine.models import catalog
 from engine.predictors.base import Predictor
 from engine.samples import Samples
@@ -17,10 +18,9 @@ from engine.samples import Samples
 BACKGROUND_ROWS = 100
 SUMMARY_ROWS = 120
 _FEWEST_BACKGROUND_ROWS = 8
-# Predictions spent on one explanation, as multiples of the rows that its model may average over.
-_ONE_ROW_EFFORT = 128
-_SUMMARY_EFFORT = 300
-_MOST_AVERAGED_ROWS = 200
+# Predictions spent on one explanation.
+_ONE_ROW_BUDGET = 2**8 * BACKGROUND_ROWS  # exact up to eight inputs
+_SUMMARY_BUDGET = 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +43,14 @@ def contributions(key: str, predictor: Predictor, samples: Samples, row: Vector)
     """Why the model predicts what it does for one row of inputs, measured or imagined."""
     background = samples.x[spread_rows(len(samples), BACKGROUND_ROWS)]
     x = np.reshape(row, (1, -1))
-    return Contributions(key, x, *shapley_values(predictor, x, background, _budget(key, _ONE_ROW_EFFORT)))
+    return Contributions(key, x, *shapley_values(predictor, x, background, _ONE_ROW_BUDGET))
 
 
 def summary(key: str, predictor: Predictor, samples: Samples) -> Contributions:
     """The contributions of a spread of the study's samples."""
     rows = spread_rows(len(samples), SUMMARY_ROWS, seed=1)
-    budget = _budget(key, _SUMMARY_EFFORT) // len(rows)
+    # A model slow to predict spends no more than on a two-way dependence.
+    budget = min(_SUMMARY_BUDGET, TWO_WAY_POINTS**2 * catalog.entry(key).explain_rows) // len(rows)
     size = np.clip(budget // (2 * len(samples.inputs)), _FEWEST_BACKGROUND_ROWS, BACKGROUND_ROWS)
     x, background = samples.x[rows], samples.x[spread_rows(len(samples), int(size))]
     return Contributions(key, x, *shapley_values(predictor, x, background, budget), samples=rows)
@@ -68,10 +69,6 @@ def shapley_values(
         repeats = max(1, budget // (2 * width * len(background)))
         values = [_sampled(predictor, row, background, reference, repeats, generator) for row in x]
     return np.array(values), float(reference.mean()), exact
-
-
-def _budget(key: str, effort: int) -> int:
-    return effort * min(catalog.entry(key).explain_rows, _MOST_AVERAGED_ROWS)
 
 
 def _mixed(predictor: Predictor, present: Mask, row: Vector, others: Matrix) -> Matrix:

@@ -62,7 +62,11 @@ def importance_of_all(result: Result) -> Figure:
     return Figure(
         f"Permutation importance, all models{_top(samples, shown)}",
         lambda canvas: importance_plots.side_by_side(canvas, models, names, rises, samples.target),
-        f"{names[0]} comes first in {agreed} of the {len(models)} models. {_importance_caption(result, best)}",
+        _joined(
+            f"{names[0]} comes first in {agreed} of the {len(models)} models.",
+            "Each model's bars are scaled to its largest; lines show ± one standard deviation.",
+            shared_credit(samples),
+        ),
         partial(importance_sheet, result),
         aspect=_aspect_of_rows(len(models), 20),
         least_height=17 * len(models) + 50,
@@ -85,7 +89,10 @@ def dependence(result: Result, found: Sequence[Dependence], individual: Sequence
     samples = result.samples
     panels = _model_panels(result, [(d.model, d.inputs[0], d.grids[0], d.values) for d in found], individual)
     return _curves_figure(
-        samples, f"Partial dependence, {_whose(result, found)}", panels, f"Predicted {samples.target.name}"
+        samples,
+        f"Partial dependence, {_whose(result, found)}",
+        panels,
+        f"Predicted {wording.subject(samples.target.name)}",
     )
 
 
@@ -98,7 +105,11 @@ def local_effects(result: Result, found: Sequence[LocalEffect]) -> Figure:
     ]
     title = f"Accumulated local effects, {_whose(result, found)}"
     return _curves_figure(
-        samples, title, _model_panels(result, curves), f"Effect on {samples.target.name}", zero=True
+        samples,
+        title,
+        _model_panels(result, curves),
+        f"Effect on {wording.subject(samples.target.name)}",
+        zero=True,
     )
 
 
@@ -118,7 +129,10 @@ def lek(result: Result, found: Sequence[Curves]) -> Figure:
         panels[profile.inputs[0]] = Panel(
             column, profile.grid[kept], (*lines[::-1], Line(median.key, median.values, 2.4))
         )
-    title, height = f"Lek's profiles, {_whose(result, found)}", f"Predicted {samples.target.name}"
+    title, height = (
+        f"Lek's profiles, {_whose(result, found)}",
+        f"Predicted {wording.subject(samples.target.name)}",
+    )
     return _curves_figure(samples, title, panels, height, given="with the other inputs at their medians, ")
 
 
@@ -293,7 +307,8 @@ def _contributions_sheet(samples: Samples, found: Contributions) -> Sheet:
         Field(column.name, values) for column, values in zip(samples.inputs, found.values.T, strict=True)
     ]
     return Sheet(
-        "Shapley contributions", (*fields, Field(f"Predicted {samples.target.label}", found.predictions))
+        "Shapley contributions",
+        (*fields, Field(f"Predicted {wording.subject(samples.target.label)}", found.predictions)),
     )
 
 

@@ -70,7 +70,7 @@ class ReportPage(Page):
             self.header.addWidget(widget)
         self.open_button.hide()
         side = scrolled(self.form)
-        side.setFixedWidth(392)
+        side.setFixedWidth(384)
         bars = JobBar(self.saving), JobBar(self.previewing)
         self.body.addLayout(row(side, column(bars[0], scrolled(self.preview), bars[1]), spacing=12))
         self.form.edited.connect(self._edit)

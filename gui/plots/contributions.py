@@ -33,7 +33,7 @@ def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     span = np.ptp(places) or abs(found.base) or 1.0
     # The same decimals throughout, so that the reader can add them up.
     decimals = int(np.clip(2 - np.floor(np.log10(span)), 0, 10))
-    plot = canvas.plot(f"Predicted {target.label}")
+    plot = canvas.plot(f"Predicted {wording.subject(target.label)}")
     canvas.categories(plot, "left", ["Average prediction", *names, "This prediction"], widest=230)
     shapes, tags = [], []
     for row, (start, end) in enumerate(pairwise(places), 1):
@@ -53,7 +53,9 @@ def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
 def swarms(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     shown = np.argsort(-np.abs(found.values).mean(axis=0), kind="stable")[:MOST_SWARMS]
     plot = canvas.plot(
-        wording.labelled(f"Contribution to predicted {samples.target.name}", samples.target.unit)
+        wording.labelled(
+            f"Contribution to predicted {wording.subject(samples.target.name)}", samples.target.unit
+        )
     )
     canvas.categories(plot, "left", [samples.inputs[i].name for i in shown])
     canvas.rule(plot, 0, vertical=True)

@@ -50,15 +50,19 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
     low, high = min(map(np.min, drawn)), max(map(np.max, drawn))
     margin = 0.07 * (high - low) or 0.1 * abs(high) or 1.0
     across, label = columns_for(len(panels)), wording.labelled(title, unit)
+    if len(panels) > across and shortened(canvas, label, 150) != label:
+        label = wording.labelled(title.split()[0], unit)
     room = max(canvas.width(), 600) // across - 70
+    titled: set[int] = set()
     for place, panel in enumerate(panels):
         row, col = divmod(place, across)
         sideways = panel.column.has_levels and not _names_fit(canvas, panel, room)
         if sideways:
-            plot = canvas.plot(label, axis_title(panel.column), row, col)
+            plot = canvas.plot(label, "", row, col, shortened(canvas, axis_title(panel.column), room + 40))
             plot.setXRange(low - margin, high + margin, padding=0)
         else:
-            plot = canvas.plot(axis_title(panel.column), "" if col else label, row, col)
+            plot = canvas.plot(axis_title(panel.column), "" if row in titled else label, row, col)
+            titled.add(row)
             plot.setYRange(low - margin, high + margin, padding=0)
         if zero:
             canvas.rule(plot, 0, vertical=sideways)
@@ -95,7 +99,9 @@ def _curves(canvas: Canvas, plot: pg.PlotItem, panel: Panel) -> None:
 
 def _levels(canvas: Canvas, plot: pg.PlotItem, panel: Panel, sideways: bool, room: int) -> None:
     names = [panel.column.text(level) for level in panel.grid]
-    canvas.categories(plot, "left" if sideways else "bottom", names, room // 2 if sideways else room)
+    # Long names of rock types often differ only in their ends.
+    names = [shortened(canvas, name, int(0.68 * room)) for name in names] if sideways else names
+    canvas.categories(plot, "left" if sideways else "bottom", names, room)
     places, turn = np.arange(len(names), dtype=float), -1 if sideways else 1
     if panel.individual is not None:
         spread = places + np.linspace(-0.22, 0.22, len(panel.individual))[:, None]
@@ -106,6 +112,10 @@ def _levels(canvas: Canvas, plot: pg.PlotItem, panel: Panel, sideways: bool, roo
         at = (places + shift, line.values)[::turn]
         hollow = line.key.style != Qt.PenStyle.SolidLine
         canvas.points(plot, at[0], at[1], line.key.colour, size=3 + 2.4 * line.width, hollow=hollow)
+
+
+def shortened(canvas: Canvas, text: str, pixels: int) -> str:
+    return QFontMetrics(theme.font(canvas.text_size)).elidedText(text, Qt.TextElideMode.ElideMiddle, pixels)
 
 
 def _names_fit(canvas: Canvas, panel: Panel, room: int) -> bool:

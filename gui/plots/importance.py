@@ -11,6 +11,7 @@ from engine.arrays import Matrix, Vector
 from engine.data.table import Column
 from gui import theme
 from gui.plots.canvas import Canvas, faded
+from gui.plots.effect_curves import shortened
 from gui.plots.legend import Key
 from gui.plots.rotation import Extent
 from gui.plots.shapes import Shape, Shapes, Tag, outline, rectangle
@@ -40,11 +41,13 @@ def side_by_side(
     """A row per (key, name) of a model and a column per input: `rises` is models × inputs × shuffles."""
     plot = canvas.plot(wording.labelled("Rise in held-out RMSE when this input is shuffled", target.unit))
     canvas.categories(plot, "left", [name for _, name in models])
-    canvas.categories(plot, "bottom", names, widest=max(canvas.width() - 200, 440) // len(names) - 6)
+    room = max(canvas.width() - 170, 440) // len(names) - 4
+    canvas.categories(plot, "bottom", [shortened(canvas, name, room) for name in names], room)
     plot.setXRange(-0.5, len(names) - 0.5, padding=0)
-    _, high = _reach(rises)
+    # Each model has its own scale, or one wild model would flatten the bars of all the others.
+    highs = np.array([_reach(own)[1] for own in rises])
     # Bars start near the left of their cell, and leave room for their figure.
-    scaled = np.maximum(rises * min(0.85, 1.0 - 0.08 * len(names)) / high, -0.05)
+    scaled = np.maximum(rises * min(0.85, 1.0 - 0.08 * len(names)) / highs[:, None, None], -0.05)
     shapes = [
         Shape(rectangle(-0.5, len(names), row - 0.5, row + 0.5), canvas.theme.window)
         for row in range(0, len(models), 2)
@@ -57,7 +60,9 @@ def side_by_side(
     for row, place in np.ndindex(rises.shape[:2]):
         start, own = place - 0.45, scaled[row, place]
         shapes += _bar(canvas, models[row][0], start, own, row)
-        tags.append(Tag(_figure(rises[row, place].mean(), high), start + max(own.mean() + own.std(), 0), row))
+        tags.append(
+            Tag(_figure(rises[row, place].mean(), highs[row]), start + max(own.mean() + own.std(), 0), row)
+        )
     Shapes(canvas, plot, shapes, tags)
 
     def describe(x: float, y: float) -> str:
@@ -123,7 +128,7 @@ def _reach(rises: Matrix) -> tuple[float, float]:
 
 
 def _figure(value: float, largest: float) -> str:
-    return f"{value:z,.{int(np.clip(1.5 - np.log10(largest), 0, 9)) + (largest < 10)}f}".replace("-", "−")
+    return f"{value:z,.{int(np.clip(2.5 - np.log10(largest), 0, 9))}f}".replace("-", "−")
 
 
 def _bar(canvas: Canvas, key: str, start: float, shuffles: Vector, row: int) -> list[Shape]:

@@ -59,7 +59,7 @@ def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) ->
         )
         canvas.legend(Key("Samples", canvas.theme.text, "dot"))
     mark_deciles(canvas, plot, columns[0])
-    scale = canvas.plot(" ", f"Predicted {target.label}", col=1)
+    scale = canvas.plot(" ", f"Predicted {wording.subject(target.label)}", col=1)
     scale.setFixedWidth(96)
     scale.getAxis("bottom").set_names([])
     scale.setMouseEnabled(False, False)
@@ -76,7 +76,7 @@ def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) ->
             f"{c.name} = {value_of(c, grid[i])}"
             for c, grid, i in zip(columns, found.grids, point, strict=True)
         ]
-        told = f"{target.name} {wording.quantity(found.values[point], target.unit)}"
+        told = f"{wording.subject(target.name)} {wording.quantity(found.values[point], target.unit)}"
         return "\n".join([*where, told if near[point] else f"{told} (no samples nearby)"])
 
     canvas.hover(plot, describe)
@@ -91,7 +91,7 @@ def surface(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> 
         )
         for c, places, grid in zip(columns, mesh.places, found.grids, strict=True)
     ]
-    heights = Extent(samples.target.label, mesh.levels[0], mesh.levels[-1])
+    heights = Extent(wording.subject(samples.target.label), mesh.levels[0], mesh.levels[-1])
     box = Box(plot, [*extents, heights], canvas.theme.text, canvas.theme.line)
     tiles = Shapes(canvas, plot)
     x, y = np.meshgrid(*mesh.places, indexing="ij")

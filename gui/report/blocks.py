@@ -33,6 +33,7 @@ class Bullets:
 class Facts:
     title: str  # of its tab in a workbook
     pairs: tuple[tuple[str, str], ...]
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,22 @@ from engine import summary, wording
 from engine.data.table import Column, Role
 from engine.explain.overview import ranked_inputs
 from engine.explain.sentences import value_of
+from engine.models import catalog
 from engine.project.project import Project
 from engine.project.report_settings import ReportSettings
 from engine.result import Result
 from engine.sheet import Field, Sheet
 from gui.report.blocks import Block, Bullets, Facts, Heading, Lead, Paragraph
 
-MOST_INPUTS = 12  # on page one
+MOST_INPUTS = 16  # on page one
 _MOST_WARNINGS = 7
+_MOST_LEVELS = 8
 # Not strftime's, which follows the computer's language.
 _MONTHS = "January February March April May June July August September October November December"
 
 
 def default_title(result: Result) -> str:
-    return f"Prediction of {result.samples.target.name}"
+    return f"Prediction of {wording.subject(result.samples.target.name)}"
 
 
 def dated(settings: ReportSettings) -> str:
@@ -47,16 +49,18 @@ def front(project: Project) -> list[Block]:
     samples = result.samples
     names = [samples.inputs[i].name for i in ranked_inputs(result, result.model().key)]
     scope = (
-        f"This note predicts {samples.target.label} from {wording.listing(names, MOST_INPUTS)}. It rests on "
+        f"This note predicts {wording.subject(samples.target.label)} from {wording.listing(names, MOST_INPUTS)}. It rests on "
         f"{wording.count(len(samples), 'sample')}{f' in {result.source.label}' if result.source.file else ''}, "
         f"in which {samples.target.name} runs from {_covered(samples.target)}."
     )
-    pairs = tuple((name, value) for name, value, _ in summary.figures(result))
+    (chosen, model), *pairs = ((name, value) for name, value, _ in summary.figures(result))
+    pairs.insert(0, (chosen, f"{model}. {catalog.entry(result.model().key).description}"))
+    validation = f"The error {summary.where_it_holds(result)} is from {result.method}"
     return [
         Heading("Summary", 1, numbered=False),
         Lead(summary.headline(result)),
         Paragraph(scope),
-        Facts("Key figures", pairs),
+        Facts("Key figures", tuple(pairs), validation),
         valid_ranges(result, MOST_INPUTS),
         Heading("Before you rely on it", numbered=False),
         Bullets(_warnings(project)),
@@ -82,10 +86,13 @@ def valid_ranges(result: Result, most: int | None = None) -> Sheet:
 def _covered(column: Column) -> str:
     seen = np.unique(column.values[~np.isnan(column.values)])
     if column.has_levels:
-        return wording.listing(map(column.text, seen), 6)
+        more = [f"and {len(seen) - _MOST_LEVELS} more"] * (len(seen) > _MOST_LEVELS)
+        return "; ".join([*map(column.text, seen[:_MOST_LEVELS]), *more])
     if not len(seen):
         return "always blank"
-    return f"{value_of(column, seen[0]).removesuffix(' ' + column.unit)} to {value_of(column, seen[-1])}"
+    return (
+        f"{value_of(column, seen[0], 4).removesuffix(' ' + column.unit)} to {value_of(column, seen[-1], 4)}"
+    )
 
 
 def _warnings(project: Project) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from engine.validation.metrics import METRICS
 from gui.report.blocks import Block, Bullets, Facts, Heading, Paragraph
 from gui.report.front import MOST_INPUTS, valid_ranges
 
+_MOST_RUNS = 500
 _ROLES = {Role.MACHINE: "Machine input", Role.GROUND: "Ground input"}
 _SCALINGS = {
     Scaling.DEFAULT: "",
@@ -37,12 +38,11 @@ def data(table: Table, result: Result) -> list[Block]:
     if len(result.samples.inputs) > MOST_INPUTS:
         blocks.append(valid_ranges(result))
     blocks.append(Heading("Exclusions and edits"))
-    excluded = f"Sheet rows now excluded: {_runs(table.rows[table.excluded])}."
-    changes = (*result.notes, *table.history, *[excluded] * bool(table.excluded.any()))
+    changes = (*result.notes, *table.history, *_unused_rows(table, result))
     blocks.append(Bullets(changes) if changes else Paragraph("No row was excluded and no cell was edited."))
     # Why a column was left out is in the table of columns.
-    reasons = {column.reason for column in table.columns}
-    if notes := tuple(note.message for note in table.notes if note.message not in reasons):
+    reasons = {column.reason for column in table.columns if column.reason}
+    if notes := tuple(note.message for note in table.notes if not note.message.endswith(tuple(reasons))):
         blocks += [Heading("Notes on reading the file"), Bullets(notes)]
     return blocks
 
@@ -163,9 +163,16 @@ def _columns(table: Table, result: Result) -> Sheet:
     return Sheet.of_rows("Columns and their use", ("Column", "Unit", "Kind", "Blanks", "Use"), rows)
 
 
-def _runs(rows: np.ndarray) -> str:
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1) if len(rows) else []
-    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+def _unused_rows(table: Table, result: Result) -> list[str]:
+    """In full, where the study's own notes give only the first few."""
+    blank = next((np.isnan(c.values) for c in table.columns if c.name == result.samples.target.name), False)
+    found = []
+    for why, unused in (("excluded", table.excluded), ("with no target", blank & ~table.excluded)):
+        if len(rows := table.rows[unused]) > 8:
+            runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
+            spans = (f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0] for run in runs)
+            found.append(f"Sheet rows {why}: {wording.listing(spans, _MOST_RUNS)}.")
+    return found
 
 
 def _settings(result: Result, model: ModelResult) -> str:

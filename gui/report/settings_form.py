@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSizePolicy,
     QWidget,
 )
 
@@ -57,6 +58,7 @@ class SettingsForm(QWidget):
         self.notes = QPlainTextEdit(tabChangesFocus=True, accessibleName="Engineer's notes")
         self.notes.setPlaceholderText("Your own remarks. They are printed on page two.")
         self.notes.setMinimumHeight(60)
+        self.notes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         boxes = QGridLayout()
         boxes.setVerticalSpacing(3)
         for place, box in enumerate(self.sections.values()):

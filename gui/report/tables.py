@@ -1,6 +1,7 @@
 """Fits a sheet to the page: column widths, type size, and parts where it is too wide for any."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ CELL_PADDING = 4.0  # points, on each side
 LONGEST_WORD = 24  # the template may break a longer one anywhere
 MOST_ROWS = 300
 _SIZES = (8.2, 7.6, 7.0)  # points
+_MOST_SLACK = 44  # points added to a column that needs none
 _LINE_EMS = 16  # text longer than this may wrap before the table is set smaller or split
 
 # The width of a text, in ems of the semibold face.
@@ -23,7 +25,8 @@ def fitted(sheet: Sheet, width: float, ruler: Ruler) -> dict[str, Any]:
     rows = range(min(len(sheet), MOST_ROWS))
     cells = [[field.text(row) for row in rows] for field in sheet.fields]
     needs = [_needs(field.name, own, ruler) for field, own in zip(sheet.fields, cells, strict=True)]
-    least, ample = np.array(needs).T
+    after_numbers = [False, *(a.numeric and not b.numeric for a, b in pairwise(sheet.fields))]
+    least, ample = np.array(needs).T + 1.2 * np.array(after_numbers)  # the template's wider inset
     size = next((size for size in _SIZES if _points(least, size).sum() <= width), _SIZES[1])
     least, ample = _points(least, size), _points(ample, size)
     parts = [
@@ -31,7 +34,9 @@ def fitted(sheet: Sheet, width: float, ruler: Ruler) -> dict[str, Any]:
             "size": size,
             "headers": [sheet.fields[i].name for i in columns],
             "right": [sheet.fields[i].numeric for i in columns],
-            "widths": _shared(least[columns], ample[columns], width).tolist(),
+            "widths": _shared(
+                least[columns], ample[columns], width, sheet.fields[columns[-1]].numeric
+            ).tolist(),
             "rows": [[cells[i][row] for i in columns] for row in rows],
             "strong": [int(row) for row in sheet.emphasised],
         }
@@ -70,8 +75,13 @@ def _parts(least: Vector, width: float) -> list[list[int]]:
     return [[0, *part] for part in parts]
 
 
-def _shared(least: Vector, ample: Vector, width: float) -> Vector:
-    if ample.sum() <= width:
-        return ample + (width - ample.sum()) / len(ample)
-    wanted = ample - least
-    return least + max(width - least.sum(), 0) * wanted / (wanted.sum() or 1)
+def _shared(least: Vector, ample: Vector, width: float, ends_in_numbers: bool) -> Vector:
+    if least.sum() >= width:
+        return least * width / least.sum()
+    if ample.sum() > width:
+        return least + (width - least.sum()) * (ample - least) / (ample - least).sum()
+    widths = ample + min((width - ample.sum()) / len(ample), _MOST_SLACK)
+    # Numbers stay near their row's name, so a narrow table of them does not span the page.
+    if not ends_in_numbers or widths.sum() > 0.8 * width:
+        widths[0 if ends_in_numbers else -1] += width - widths.sum()
+    return widths

@@ -12,7 +12,7 @@ from typing import Any
 
 import typst
 from PySide6.QtCore import QCoreApplication, QEvent, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage
+from PySide6.QtGui import QFont, QFontMetricsF, QImage
 
 from engine import VERSION
 from engine.progress import Progress
@@ -38,7 +38,9 @@ def compiler(project: Project, body: list[Block], progress: Progress) -> Iterato
     settings, result = project.report, project.study_named().result
     width, height = _PAPERS[settings.paper]
     title = settings.title or front.default_title(result)
-    metrics = QFontMetricsF(theme.font(100, bold=True))
+    font = theme.font(100, bold=True)
+    font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, as in the template's tables
+    metrics = QFontMetricsF(font)
     ruler = cache(lambda text: metrics.horizontalAdvance(text) / 100)
     figures = [block for block in body if isinstance(block, Figure)]
     with TemporaryDirectory(prefix="rockcast-") as name:

@@ -15,6 +15,7 @@
   fill: rgb("#16191d"),
   lang: "en",
   ligatures: false,
+  cjk-latin-spacing: none,
   features: (calt: 0),
 )
 #set par(leading: 0.62em, spacing: 1em)
@@ -86,9 +87,14 @@
   set par(leading: 0.45em)
   let last = part.rows.len()
   table(
-    columns: part.widths.map(width => width * 1fr),
+    columns: part.widths.map(width => width * 1pt),
     align: (x, y) => (if part.right.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
-    inset: (x: doc.cell_padding * 1pt, y: 3.6pt),
+    // Words that follow a column of numbers stand clear of it.
+    inset: (x, y) => (
+      x: doc.cell_padding * 1pt,
+      left: doc.cell_padding * if x > 0 and part.right.at(x - 1) and not part.right.at(x) { 3pt } else { 1pt },
+      y: 3.6pt,
+    ),
     fill: (x, y) => if y == 0 { tint },
     stroke: (x, y) => (bottom: if y in (0, last) { 0.6pt + accent } else { hairline }),
     table.header(..part.headers.map(words => strong(typed(words)))),
@@ -111,15 +117,15 @@
     text(11pt, strong(typed(it.text))),
   ),
   bullets: it => list(..it.items.map(typed)),
-  facts: it => table(
-    columns: (108pt, 1fr),
+  facts: it => block(breakable: false, table(
+    columns: (122pt, 1fr),
     inset: (left: 0pt, right: 6pt, y: 4pt),
     stroke: (x, y) => (bottom: hairline),
-    ..it.pairs.map(((name, value)) => (text(muted, typed(name)), typed(value))).flatten(),
-  ),
+    ..it.pairs.map(((name, value)) => (text(8.8pt, muted, typed(name)), text(8.8pt, typed(value)))).flatten(),
+  ) + if it.note != "" { block(above: 7pt, remark(it.note)) }),
   // A short table stays whole. One too wide for the page comes in parts, each with the first column.
   table: it => block(breakable: it.parts.map(part => part.rows.len()).sum() > 12, above: 1.4em, below: 1.4em, {
-    figure(kind: table, caption: typed(it.title), gap: 6pt, it.parts.map(ruled).join(v(2pt)))
+    figure(kind: table, caption: typed(it.title), gap: 6pt, block(width: 100%, align(left, it.parts.map(ruled).join(v(2pt)))))
     if it.note != "" { block(above: 7pt, remark(it.note)) }
   }),
   figure: it => figure(
@@ -135,7 +141,7 @@
     heading(numbering: none, outlined: false, bookmarked: true, "Contents")
     outline(title: none, depth: 2, indent: 1.6em)
   },
-  passage: it => block(above: 1.4em, below: 1.4em, {
+  passage: it => block(breakable: it.lines.map(line => 1 + line.len() / 100).sum(default: 0) > 16, above: 1.4em, below: 1.4em, {
     block(sticky: true, below: 6pt, text(8.4pt, strong(typed(it.title))))
     block(width: 100%, fill: tint, inset: 8pt, above: 0pt, {
       set text(8.2pt)
@@ -145,7 +151,12 @@
     if it.caption != "" { block(above: 7pt, remark(it.caption)) }
   }),
 )
-#let flow(items) = for item in items { blocks.at(item.kind)(item) }
+#let flow(items) = for (item, next) in items.zip(items.slice(1) + ((kind: none),)) {
+  // A paragraph that introduces an exhibit stays with it.
+  let introduces = item.kind == "paragraph" and next.kind in ("figure", "table", "facts")
+  let body = blocks.at(item.kind)(item)
+  if introduces { block(sticky: true, body) } else { body }
+}
 
 #let title-block = {
   grid(
