@@ -133,10 +133,14 @@ def parts(result: Result) -> list[Part]:
     return [part for part in Part if part in result.baseline.scores]
 
 
+def by_error(result: Result, part: Part) -> list[ModelResult]:
+    return sorted(result.fitted, key=lambda model: model.scores[part]["rmse"])
+
+
 def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sheet:
     """The models' scores, lowest error first, with the baseline last."""
     unit, best = result.samples.target.unit, result.recommended
-    models = [*sorted(result.fitted, key=lambda model: model.scores[part]["rmse"]), result.baseline]
+    models = [*by_error(result, part), result.baseline]
     fields, caption = [Field("Model", [model.name for model in models])], describe(result, part)
     for metric in (METRICS[key] for key in metrics or result.recipe.metrics):
         values = [model.scores[part][metric.key] for model in models]

@@ -29,7 +29,11 @@ def clearly_better(result: Result, one: ModelResult, other: ModelResult) -> bool
 def level_with_best(result: Result) -> set[str]:
     """The lowest error, the highest that cannot be told from it, and every model between them."""
     ranked = sorted(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"])
-    while ranked and clearly_better(result, ranked[0], ranked[-1]):
+    if not ranked:
+        return set()
+    # One wild fold makes any difference look uncertain, so the error must also be near the best one.
+    ceiling = ranked[0].scores[Part.CV]["rmse"] + 3 * rmse_uncertainty(result, ranked[0])
+    while ranked[-1].scores[Part.CV]["rmse"] > ceiling or clearly_better(result, ranked[0], ranked[-1]):
         ranked.pop()
     return {model.key for model in ranked}
 

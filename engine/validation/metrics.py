@@ -188,4 +188,7 @@ def score(measured: Vector, predicted: Vector, inputs: int) -> Scores:
     """Every metric. `predicted` may hold one row per repeat; NaN marks a row that was not predicted."""
     measured = np.broadcast_to(measured, predicted.shape)
     known = ~np.isnan(predicted)
-    return {key: m.compute(measured[known], predicted[known], inputs) for key, m in METRICS.items()}
+    measured, predicted = measured[known], predicted[known]
+    # A model that has memorised a row misses it only by rounding, which would print as 5e-14.
+    predicted = np.where(np.abs(predicted - measured) < 1e-11 * np.abs(measured), measured, predicted)
+    return {key: metric.compute(measured, predicted, inputs) for key, metric in METRICS.items()}

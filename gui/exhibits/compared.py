@@ -22,7 +22,7 @@ _MOST_CURVES = 8
 
 
 def errors(result: Result) -> Figure:
-    models, unit = [*_ranked(result, Part.CV), result.baseline], result.samples.target.unit
+    models, unit = [*summary.by_error(result, Part.CV), result.baseline], result.samples.target.unit
     level = [model.name for model in models[1 : len(comparison.level_with_best(result))]]
 
     def draw(canvas: Canvas) -> None:
@@ -57,7 +57,7 @@ def ranking(result: Result, on: tuple[Part, ...] = (Part.TRAIN, Part.TEST)) -> F
     caption = f"The most points, {totals[0]}, go to {wording.listing(leaders)}."
     if len(on) > 1:
         caption += (
-            f" By cross-validated error, which memorising cannot win, {result.model().name} is recommended."
+            f" Points reward memorising, so the recommendation ({result.model().name}) does not use them."
         )
     return _rows_figure(sheet.title, draw, caption, lambda: sheet, len(points))
 
@@ -172,7 +172,8 @@ def learning(result: Result, curve: LearningCurve) -> Figure:
 
 
 def _ranked(result: Result, part: Part) -> list[ModelResult]:
-    return sorted(result.fitted, key=lambda model: model.scores[part]["rmse"])
+    """The recommended model, of which the captions speak, and then the rest by their error."""
+    return sorted(summary.by_error(result, part), key=lambda model: model is not result.recommended)
 
 
 def _rows_figure(

@@ -11,6 +11,7 @@ from gui.plots.canvas import Canvas
 from gui.plots.legend import Key
 
 _CORRELATIONS = (0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
+_FARTHEST = 2  # measured standard deviations; one wild model must not squeeze the rest into a corner
 
 
 def taylor_place(measured: Vector, predicted: Vector) -> tuple[float, float]:
@@ -29,8 +30,9 @@ def draw_taylor(
         measured.std() or 1,
     )
     places = np.array([taylor_place(measured, predicted) for _, _, predicted in series])
-    radius = 1.15 * max(spread, np.hypot(*places.T).max())
-    both_sides = places[:, 0].min() < 0
+    radius = 1.15 * np.clip(np.hypot(*places.T).max(), spread, _FARTHEST * spread)
+    beyond = np.hypot(*places.T) > radius
+    both_sides = (places[~beyond, 0] < 0).any()
     angles = np.linspace(0, np.pi if both_sides else np.pi / 2, 120)
     canvas.line(plot, radius * np.cos(angles), radius * np.sin(angles), theme.muted, 1.2)
     canvas.line(plot, [-radius * both_sides, radius], [0, 0], theme.muted, 1.2)
@@ -54,6 +56,9 @@ def draw_taylor(
     for index, ((name, colour, _), (x, y)) in enumerate(zip(series, places, strict=True)):
         text = f"{name}\nSD {wording.quantity(np.hypot(x, y), unit)}, R {x / (np.hypot(x, y) or 1):.2f}"
         ring = index % 2 == 1
+        if beyond[index]:
+            canvas.legend(Key(f"{name} (off the chart)", colour, "ring" if ring else "dot"))
+            continue
         canvas.points(plot, np.array([x]), np.array([y]), colour, lambda _, t=text: t, size=9, hollow=ring)  # type: ignore[misc]
         canvas.legend(Key(name, colour, "ring" if ring else "dot"))
     plot.hideAxis("left")
