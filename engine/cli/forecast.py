@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
         raise UserError(
             "A penetration rate needs --utilisation, the share of working time spent boring, such as 0.35."
         )
-    table = read_table(args.profile, args)
+    table = read_table(args.profile, args, keep_ranges=True)
     if args.first is not None or args.last is not None:
         table = profile.rows_of(table, profile.rows_between(table, result.samples, args.first, args.last))
     drive = Drive(

@@ -128,7 +128,7 @@ class TunnelPage(Page):
     def import_profile(self) -> None:
         from gui.wizard.wizard import ImportWizard
 
-        wizard, result = ImportWizard(self.session, self, choose_roles=False), self.result
+        wizard, result = ImportWizard(self.session, self, choose_roles=False, keep_ranges=True), self.result
         wizard.accepted.connect(
             lambda: None if wizard.table is None else self.set_profile(result, wizard.table)
         )

@@ -17,6 +17,7 @@ from engine.tunnel.schedule import Schedule
 from gui import theme
 from gui.plots.canvas import Canvas, faded
 from gui.plots.legend import Key
+from gui.plots.plot import Plot
 
 _STRIP_PIXELS = 62
 _MOST_BLOCKS = 800  # about one to a pixel
@@ -134,13 +135,13 @@ def rate_along(canvas: Canvas, forecast: Forecast, geology: Geology) -> None:
     canvas.hover(plot, describe)
 
 
-def _schedule(canvas: Canvas, plot: pg.PlotItem, along: Alignment, schedule: Schedule, colour: str) -> None:
+def _schedule(canvas: Canvas, plot: Plot, along: Alignment, schedule: Schedule, colour: str) -> None:
     x, (early, likely, late) = along.chainage(schedule.distances), schedule.curves
     canvas.band(plot, x, early, late, colour)
     canvas.line(plot, x, likely, colour, 2)
 
 
-def _above_geology(canvas: Canvas, along: Alignment, geology: Geology, title: str) -> pg.PlotItem:
+def _above_geology(canvas: Canvas, along: Alignment, geology: Geology, title: str) -> Plot:
     plot, strip = canvas.plot(y=title), canvas.plot("Chainage (m)", row=1)
     canvas.grid.setSpacing(2)
     strip.setFixedHeight(_STRIP_PIXELS)
@@ -157,7 +158,7 @@ def _above_geology(canvas: Canvas, along: Alignment, geology: Geology, title: st
         _blocks(strip, along, geology.classes == index, colour, 1)
     _blocks(strip, along, along.gaps, faded(theme.LIGHT.muted, 90), 1)
     for part in (plot, strip):
-        part.invertX(along.direction < 0)
+        part.vb.invertX(along.direction < 0)
     plot.setXRange(*sorted(along.chainage(along.edges[[0, -1]])), padding=0.01)
 
     def describe(chainage: float, _: float) -> str:
@@ -168,9 +169,7 @@ def _above_geology(canvas: Canvas, along: Alignment, geology: Geology, title: st
     return plot
 
 
-def _blocks(
-    plot: pg.PlotItem, along: Alignment, chosen: Mask, colour: Any, height: float
-) -> pg.GraphicsObject:
+def _blocks(plot: Plot, along: Alignment, chosen: Mask, colour: Any, height: float) -> pg.GraphicsObject:
     starts, ends = (along.edges[index] for index in along.runs(chosen))
     if len(starts) > _MOST_BLOCKS:
         grid: Vector = np.linspace(0, along.length, 2 * _MOST_BLOCKS + 1)
@@ -204,7 +203,7 @@ def _segment_at(along: Alignment, chainage: float) -> int | None:
     return int(along.edges.searchsorted(distance, "right")) - 1 if 0 <= distance < along.length else None
 
 
-def _dates(canvas: Canvas, plot: pg.PlotItem, start: date, days: float, deadline: date | None) -> None:
+def _dates(canvas: Canvas, plot: Plot, start: date, days: float, deadline: date | None) -> None:
     if deadline:
         canvas.rule(plot, (deadline - start).days + 1, colour=canvas.theme.danger)
         days = max(days, min((deadline - start).days + 1, 2 * days))

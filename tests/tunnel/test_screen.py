@@ -1,0 +1,160 @@
+"""The Tunnel screen, in the real window."""
+
+import time
+from dataclasses import replace
+from datetime import date
+
+import openpyxl
+import pypdf
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from engine import examples, study
+from engine.defaults import default_recipe
+from engine.project.file import load, save
+from engine.project.project import Project
+from engine.recipe import ModelChoice
+from engine.tunnel.drive import Rate
+from gui.exhibits.forecast import exhibits
+from gui.report.export import write_report
+from tests.tunnel.drives import exact_log, retargeted
+
+
+@pytest.fixture
+def opened(window):
+    def open_study(table, result):
+        window.session.open(Project(table).with_new_study(result))
+        return window.go("tunnel")
+
+    return open_study
+
+
+def settled(qtbot, page):
+    qtbot.waitUntil(lambda: page.drive is not None and not page.forecaster.busy, timeout=60_000)
+    return page.forecaster.current
+
+
+def paste(qtbot, page, text):
+    QGuiApplication.clipboard().setText(text)
+    qtbot.keyClick(page.dialog.view, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    page.dialog.accept()
+
+
+def enter(qtbot, field, text):
+    field.selectAll()
+    qtbot.keyClicks(field, text)
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+
+
+def test_the_example_goes_from_one_click_to_the_report(opened, qtbot, pool, tmp_path, monkeypatch):
+    table = examples.load("penetration").table
+    page = opened(
+        table, study.run(table, replace(default_recipe(table), models=(ModelChoice("linear"),)), pool=pool)
+    )
+    page.example.click()
+    found = settled(qtbot, page)
+    assert found.shown.stretches.length == 3000 and page.outlook.isVisible()
+    page.settings.has_deadline.click()
+    assert 0.45 < settled(qtbot, page).shown.latest.chance_by(page.drive.deadline) < 0.58
+    page.add_scenario()
+    page.settings.hours.setValue(12)
+    base, half = (outlook.schedule.days for outlook in settled(qtbot, page).outlooks)
+    assert half == pytest.approx(2 * base)
+    for name in page.outlook.gallery.names:
+        page.outlook.gallery.choose(name)
+        page.grab()
+        assert (page.outlook.gallery.view.exhibit is None) == (name == "As built")
+
+    save(page.session.project, tmp_path / "drive.rockcast")
+    reopened, headline = load(tmp_path / "drive.rockcast"), page.outlook.headline.text()
+    monkeypatch.setattr("engine.tunnel.forecast.learn_errors", None)
+    assert exhibits(reopened.study)[0].lines[0] == headline
+    write_report(reopened, tmp_path / "drive.pdf")
+    text = " ".join(" ".join(p.extract_text() for p in pypdf.PdfReader(tmp_path / "drive.pdf").pages).split())
+    assert headline in text and "Time–chainage diagram" in text and "simulated-ground-ahead.csv" in text
+    write_report(reopened, tmp_path / "drive.xlsx")
+    assert any("Breakthrough" in name for name in openpyxl.load_workbook(tmp_path / "drive.xlsx").sheetnames)
+
+
+def test_a_typed_drive_asks_what_is_open_and_gives_the_hand_calculation(opened, qtbot, exact):
+    page = opened(exact_log(), retargeted(exact, "AR", "m/h"))
+    page.type_profile()
+    paste(qtbot, page, "0\t600\tsoft\tII\n600\t1200\t100\tIV\n")
+    assert 'Row 1, UCS: "soft"' in page.dialog.error.text()
+    paste(qtbot, page, "0\t600\t100")
+    assert settled(qtbot, page) is None and "Say whether" in page.message.text()
+    page.settings.kind.pick(Rate.PENETRATION)
+    page.settings.kind.activated.emit(1)
+    assert settled(qtbot, page) is None and "needs a utilisation" in page.message.text()
+    enter(qtbot, page.settings.utilisation, "150")
+    assert "between 1% and 100%" in page.error.text()
+    enter(qtbot, page.settings.utilisation, "50")
+    page.settings.start.setDate(date(2027, 3, 1))
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(50) and page.error.isHidden()
+
+    page.settings.classes.pick("Ground class")
+    page.settings.classes.activated.emit(1)
+    paste(qtbot, page, "II\t25")
+    for name, text in (("holidays", "2027-03-10\t2027-03-11"), ("stoppages", "0+900\t3\t<b>Shaft")):
+        page.settings.lists[name].click()
+        paste(qtbot, page, text)
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(75 + 2 + 3)
+    page.settings.lists["as_built"].click()
+    paste(qtbot, page, "2027-04-29\t6000")
+    assert "outside the profile" in page.dialog.error.text()
+    paste(qtbot, page, "2027-04-29\t612")
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(60 + 24.5 + 3)
+    assert page.outlook.headline.text().startswith("Expect breakthrough around 27 May 2027")
+
+
+def test_the_logs_second_half_is_forecast_by_a_model_that_never_saw_it(opened, qtbot, exact):
+    page = opened(exact_log(), exact)
+    page.take_own_rows()
+    page.dialog.accept()
+    qtbot.waitUntil(lambda: len(page.session.project.studies) == 2 and page.isVisible(), timeout=60_000)
+    enter(qtbot, page.settings.utilisation, "40")
+    found = settled(qtbot, page)
+    assert found.result.samples.positions.tolist() == list(range(24))
+    assert found.shown.schedule.boring_hours[1] == pytest.approx(sum(10 / exact.samples.y[24:-1]))
+    assert found.shown.stretches.miss == pytest.approx(0, abs=1e-6)
+
+    page.session.show_study(0)
+    page.reuse.click()
+    assert "trained on 100%" in (settled(qtbot, page) and page.outlook.warnings.text())
+
+
+def test_a_profile_is_imported_through_the_wizard(opened, qtbot, exact, tmp_path):
+    (tmp_path / "ahead.csv").write_text("Chainage (m),UCS (MPa)\n0,100\n240,150\n480,100\n")
+    page = opened(exact_log(), retargeted(exact, "Advance rate", "m/h"))
+    page.import_profile()
+    page.dialog.read(tmp_path / "ahead.csv")
+    qtbot.waitUntil(lambda: not page.dialog.runner.busy, timeout=60_000)
+    for _ in range(3):
+        if page.dialog:
+            page.dialog.accept()
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(15)
+
+
+def test_cancelled_refits_can_be_started_again(opened, qtbot, exact, monkeypatch):
+    def endless(result, model, pool, progress):
+        while True:
+            progress(0, "Refitting")
+            time.sleep(0.01)
+
+    page = opened(exact_log(), retargeted(exact, "Advance rate", "m/h"))
+    page.type_profile()
+    with monkeypatch.context() as patch:
+        patch.setattr("gui.tunnel.forecaster.learn_errors", endless)
+        with qtbot.waitSignal(page.forecaster.refitting.progressed):
+            paste(qtbot, page, "0\t480\t100")
+        page.forecaster.refitting.cancel()
+    assert page.again.isVisible() and not page.drive.errors
+    page.again.click()
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(10)
+
+
+def test_a_study_of_strength_is_told_what_a_forecast_needs(opened, exact):
+    page = opened(exact_log(), retargeted(exact, "BTS", "MPa"))
+    assert "not a boring rate" in page.invitation.text() and not page.example.isVisible()
+    assert exhibits(page.session.study) == []
