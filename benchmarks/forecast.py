@@ -1,4 +1,4 @@
-"""How honest, how accurate and how quick the drive forecast is. docs/forecast.md gives the method.
+"""How honest, how accurate and how quick the drive forecast is. The backtests read ../shared/data.
 
 python benchmarks/forecast.py coverage [--drives 600] [--seed 0]
 python benchmarks/forecast.py backtests [--models linear extra-trees auto] [--cut rows|length]

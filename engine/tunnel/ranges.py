@@ -26,7 +26,7 @@ class Range:
 
     def text(self, scale: float = 1) -> str:
         values = (self.likely,) if self.low == self.high else (self.low, self.likely, self.high)
-        return " / ".join(f"{value * scale:.6g}" for value in values)
+        return " / ".join(f"{value * scale:.10g}" for value in values)
 
 
 def parse_range(text: str) -> Range:

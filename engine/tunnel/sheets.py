@@ -66,7 +66,7 @@ def scenario_settings(forecast: Forecast) -> Sheet:
         (outlook.scenario.name, topic, words)
         for index, outlook in enumerate(forecast.outlooks)
         for topic, words in statements.assumptions(forecast.showing(index))
-        if words != own.get(topic)
+        if words != own.get(topic) and topic != "As built"
     ]
     title = f"How the scenarios differ from {forecast.shown.scenario.name}"
     return Sheet.of_rows(title, ("Scenario", "Topic", "Assumption"), rows)
@@ -129,7 +129,7 @@ def as_built(forecast: Forecast) -> Sheet:
             *(Field(f"Days, {name}", planned[i], help="As first forecast.") for i, name in enumerate(NAMES)),
             Field("Days behind P50", taken - planned[1], "{:+z.1f}".format),
         ),
-        statements.progress_so_far(forecast),
+        "Calendar days from the start to each face: as built, and as first forecast.",
     )
 
 

@@ -157,6 +157,8 @@ def _settings(forecast: Forecast) -> str:
     if not parts:
         return "The model has no machine inputs: it assumes the machine is driven as it was in the log."
     caveat = " The forecast holds only if the machine is driven so." if not ground.inferred else ""
+    if not ground.inferred and not ground.held and forecast.shown.stretches.miss is not None:
+        caveat = " The profile is a log, and these were read during boring, so this is a hindcast."
     if ground.held:
         caveat += " The log does not show what changing a setting causes, as operators answer the ground."
     return f"{'; '.join(parts)}.{caveat}"
