@@ -17,6 +17,8 @@ _ROUNDING = 1e-9  # of a value's size: a unit conversion may move a limit by its
 # A combination is unseen when it is this many times farther from every sample than the loneliest
 # hundredth of the samples are from each other.
 _MARGIN = 1.25
+_CORRELATED = 0.6
+_LEAST_SLACK = 0.05  # standard deviations: rounding must not part two inputs that are one
 
 
 class Novelty:
@@ -75,21 +77,54 @@ class Novelty:
     def _combinations(self, x: Matrix) -> list[tuple[int, str]]:
         if len(self._inputs) < 2 or len(self._reference) < _FEWEST_ROWS or not len(x):
             return []
-        nearest, distance = self._nearest(x, self._reference)
-        rows = np.flatnonzero(distance > self._reach)
-        rows = rows[~self._is_sample(x[rows])]
-        gaps = self._gaps(x[rows], self._reference[nearest[rows]])
-        pairs = np.sort(np.argsort(-gaps, axis=1, kind="stable")[:, :2]).tolist()
+        pairs = self._lonely(x) | self._discordant(x)
+        rows = np.array(list(pairs), np.int64)
         names = [column.name for column in self._inputs]
         return [
-            (row, f"This combination of {wording.listing(names[i] for i in pair)} was not seen")
-            for row, pair in zip(rows.tolist(), pairs, strict=True)
+            (row, f"This combination of {wording.listing(names[i] for i in sorted(pairs[row]))} was not seen")
+            for row in rows[~self._is_sample(x[rows])].tolist()
         ]
+
+    def _lonely(self, x: Matrix) -> dict[int, list[int]]:
+        """Rows far from every sample, each with the two inputs that most part it from the nearest."""
+        nearest, distance = self._nearest(x, self._reference)
+        rows = np.flatnonzero(distance > self._reach)
+        gaps = self._gaps(x[rows], self._reference[nearest[rows]])
+        return dict(zip(rows.tolist(), np.argsort(-gaps, axis=1, kind="stable")[:, :2].tolist(), strict=True))
+
+    def _discordant(self, x: Matrix) -> dict[int, list[int]]:
+        """Rows that part two inputs which go together. Among many inputs, distance alone would miss that."""
+        found: dict[int, list[int]] = {}
+        scaled = (x - self._centre) / self._scale
+        for first, second, slope, low, high in self._bands:
+            off = scaled[:, second] - slope * scaled[:, first]
+            found |= {row: [first, second] for row in np.flatnonzero((off < low) | (off > high)).tolist()}
+        return found
+
+    @cached_property
+    def _bands(self) -> list[tuple[int, int, float, float, float]]:
+        """Each number, the one most correlated with it, their slope, and how far samples lie off that line."""
+        scaled = (self._x - self._centre) / self._scale
+        complete = np.nan_to_num(scaled[spread_rows(len(scaled), _MOST_REFERENCE_ROWS)]) * ~self._nominal
+        slopes = complete.T @ complete / len(complete)
+        np.fill_diagonal(slopes, 0)
+        bands = []
+        for first, second in enumerate(np.abs(slopes).argmax(axis=1).tolist()):
+            slope = float(slopes[first, second])
+            if abs(slope) > _CORRELATED:
+                off = scaled[:, second] - slope * scaled[:, first]
+                low, high = np.nanmin(off), np.nanmax(off)
+                slack = (_MARGIN - 1) * (high - low) + _LEAST_SLACK
+                bands.append((first, second, slope, low - slack, high + slack))
+        return bands
 
     def _is_sample(self, x: Matrix) -> Mask:
         """A long log is thinned for the search, but none of its own rows is new."""
-        known = {row.tobytes() for row in self._x} if len(x) else set()
-        return np.array([row.tobytes() in known for row in x], dtype=bool)
+        return np.array([hash(row.tobytes()) in self._rows for row in x], dtype=bool)
+
+    @cached_property
+    def _rows(self) -> set[int]:
+        return {hash(row.tobytes()) for row in self._x}
 
     @cached_property
     def _reference(self) -> Matrix:
