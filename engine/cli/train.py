@@ -50,18 +50,21 @@ def run(args: argparse.Namespace, write_report: Callable[["Project", Path], obje
         if args.explain or args.pdf:
             finished = replace(finished, explanations=overview(result, pool, progress_lines()))
     project = project.with_study(finished)
-    if args.json:
-        print_json(train_output.as_json(table, finished, args.explain))
-    else:
-        print(train_output.as_text(table, finished, args.explain))
-    if args.out:
-        from engine.project.file import save
+    # Files first: a reader that stops early, as `head` does, must not cost them.
+    try:
+        if args.out:
+            from engine.project.file import save
 
-        save(project, args.out)
-        print(f"Saved {args.out}", file=sys.stderr)
-    if args.pdf:
-        write_report(project, args.pdf)
-        print(f"Wrote {args.pdf}", file=sys.stderr)
+            save(project, args.out)
+            print(f"Saved {args.out}", file=sys.stderr)
+        if args.pdf:
+            write_report(project, args.pdf)
+            print(f"Wrote {args.pdf}", file=sys.stderr)
+    finally:
+        if args.json:
+            print_json(train_output.as_json(table, finished, args.explain))
+        else:
+            print(train_output.as_text(table, finished, args.explain))
 
 
 def _check_outputs(args: argparse.Namespace) -> None:

@@ -62,17 +62,15 @@ def arrange(samples: Samples, recipe: Recipe) -> tuple[Layout, str]:
                     f" There is no chainage, but neighbouring rows resemble each other (their errors correlate "
                     f"at {resemblance[0]:.2f}), so the order of the rows is used."
                 )
-            gap = (
-                f", or the {wording.count(reach, 'station' if along else 'row')} on either side"
-                if reach
-                else ""
-            )
+            unit = "station" if along else "row"
+            nearest = f"{reach:,} {unit}s" if reach > 1 else unit
+            unseen = f"saw neither it nor the next {nearest} on either side" if reach else "never saw it"
             blanks = (
                 f" A row with no {along.name} goes with the row above." if along and along.missing else ""
             )
             return layout, (
                 f"{min(folds, layout.size)} contiguous stretches by {along.name if along else 'row order'}, each "
-                f"predicted by a model that never saw it{gap}.{why}{blanks}{together}"
+                f"predicted by a model that {unseen}.{why}{blanks}{together}"
             )
         why = (
             " The rows are sorted by the target, so their order is not used."

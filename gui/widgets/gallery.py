@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from gui import theme
 from gui.exhibits.exhibit import Exhibit
 from gui.session import Session
-from gui.widgets.basics import row, tooltip
+from gui.widgets.basics import column, row, tooltip
 from gui.widgets.exhibit_view import ExhibitView
 
 
@@ -33,7 +33,8 @@ class Gallery(QWidget):
         self.contents.currentRowChanged.connect(self.redraw)
         self._topics: list[Topic | str] = []
         self._controls: set[QWidget] = set()
-        self.setLayout(row(self.contents, self.view))
+        self.cards = column(self.view)  # a page may put another below it
+        self.setLayout(row(self.contents, self.cards))
 
     @property
     def topic(self) -> Topic | None:
@@ -51,7 +52,9 @@ class Gallery(QWidget):
             self.contents.clear()
             self._topics = list(topics)
             for topic in topics:
-                item = QListWidgetItem(topic.name if isinstance(topic, Topic) else topic, self.contents)
+                item = QListWidgetItem(
+                    topic.name if isinstance(topic, Topic) else topic.upper(), self.contents
+                )
                 if isinstance(topic, Topic):
                     item.setToolTip(tooltip(topic.tip or topic.name))
                 else:

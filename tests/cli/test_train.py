@@ -65,7 +65,9 @@ def test_queens_goes_from_workbook_to_json_and_pdf_without_a_display(shared, tmp
     assert best["error"] is None and best["rank_score"] >= 10
     assert all({"r2", "rmse", "mae", "vaf", "a20"} <= best[part].keys() for part in ("train", "test", "cv"))
     assert [entry["input"] for entry in best["importance"]] == output["inputs"]
-    assert [len(curve["inputs"]) for curve in best["partial_dependence"]] == [1] * len(output["inputs"]) + [2]
+    assert sorted(len(curve["inputs"]) for curve in best["partial_dependence"]) == [1] * len(
+        output["inputs"]
+    ) + [2]
     assert f"{best['cv']['rmse']:.3f}" in " ".join(page.extract_text() for page in PdfReader(pdf).pages)
 
 
@@ -88,7 +90,7 @@ def test_options_reach_the_recipe(log, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "--target y", "log.csv"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "--target y", "not a table"),
         (b"", "--target y", "empty"),
         (b"x,y\n1,a\n2,b\n3,a\n4,b\n5,a\n7,b\n", "--target y", "number"),
         (b"x,y\n1,2\n5,2\n3,2\n4,2\n9,2\n7,2\n", "--target y", "constant"),

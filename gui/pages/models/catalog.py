@@ -36,6 +36,7 @@ class CatalogPanel(QWidget):
             if entry.family not in families:
                 families[entry.family] = family = QTreeWidgetItem(self.tree, [entry.family])
                 family.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                family.setSizeHint(0, QSize(0, 20))
                 family.setFont(0, theme.font(12, bold=True))
             self.items[entry.key] = item = QTreeWidgetItem(families[entry.family], [entry.name])
             swatch = QPixmap(18, 18)

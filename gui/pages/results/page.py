@@ -8,12 +8,14 @@ from engine.result import Result
 from engine.validation.learning import learning_curve
 from gui.exhibits import compared
 from gui.exhibits.exhibit import Exhibit
+from gui.exhibits.predicted import Predicted
 from gui.jobs import Runner
 from gui.pages.page import Page
 from gui.pages.results.progress import ModelProgress
 from gui.pages.results.topics import Topics
 from gui.session import Session
 from gui.widgets.basics import Banner, button, card, clear, column, label, row, tooltip
+from gui.widgets.exhibit_view import ExhibitView
 from gui.widgets.gallery import Gallery
 from gui.widgets.job_bar import JobBar
 
@@ -27,6 +29,9 @@ class ResultsPage(Page):
         self.training_bar, self.progress = JobBar(session.training), ModelProgress()
         self.warnings, self._figures = Banner(), row(spacing=8)
         self.gallery = Gallery(session)
+        self.parity = ExhibitView(session)
+        self.gallery.cards.addWidget(self.parity, 1)
+        self.gallery.chosen.connect(self._fill_spare_room)
         self.topics = Topics(self.gallery)
         self.topics.model.currentIndexChanged.connect(self._offer)
         self._learning = Runner(self)
@@ -94,6 +99,15 @@ class ResultsPage(Page):
             self.gallery.offer([self.topics.scores(result)])
         else:
             self.gallery.offer(self.topics.all(result, self._learning_curve))
+
+    def _fill_spare_room(self, topic: str) -> None:
+        """A short table of scores leaves room to see the recommended model's predictions too."""
+        result, view = self._shown, self.gallery.view
+        spare = topic == "Scores" and not self.session.training.busy and result and len(result.fitted) <= 3
+        self.parity.setVisible(bool(spare))
+        view.setMaximumHeight(150 + 26 * len(view.table.sheet) if spare else 100_000)
+        if spare and result:
+            self.parity.show_exhibit(Predicted(result, result.model(), self.topics.part.value).parity())
 
     def _learning_curve(self) -> Exhibit | str:
         study, key = self.session.study, self.topics.model.value
