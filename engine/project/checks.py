@@ -140,5 +140,4 @@ def _check_model(model: ModelResult, result: Result) -> None:
     if model.trials is not None:
         require_array(model.trials.errors, "f", len(model.trials.settings), finite=False)
     if model.intervals is not None:
-        bounds = model.intervals.bounds(result.samples.x[:2], result.samples.y[:2])
-        require(np.shape(bounds) == (2, min(len(result.samples), 2)), "intervals")
+        model.intervals.check(width)

@@ -44,8 +44,12 @@ def recalculated(project, tmp_path_factory):
     if not (office := shutil.which("soffice")):
         pytest.skip("LibreOffice, which recalculates the workbooks, is not installed")
     folder, result, models = tmp_path_factory.mktemp("calculators"), project.study.result, {}
+    # An interval in which every term has a part.
+    intervals = result.models[0].intervals
+    spread = replace(intervals.spread, power=0.6, slopes=np.array([0.004, 0, -0.0002, 0, 0]))
+    intervals = replace(intervals, spread=spread)
     for name, (key, settings) in MODELS.items():
-        models[name] = refitted(result, key, **settings)
+        models[name] = replace(refitted(result, key, **settings), intervals=intervals)
         write_calculator(
             replace(result, models=(models[name],)), key, folder / f"{name}.xlsx", cases_of(result)
         )

@@ -13,9 +13,9 @@ from engine import summary, wording
 from engine.arrays import Matrix
 from engine.atomic import replacing
 from engine.errors import UserError
+from engine.export.calculator.answers import write_answers
 from engine.export.calculator.cells import FIRST_CASE_COLUMN, across, amber_when, heading, text
 from engine.export.calculator.choice import refusal
-from engine.export.calculator.formulas import interval, write_pipeline
 from engine.export.calculator.inputs import FIRST_INPUT_ROW, write_inputs
 from engine.export.calculator.steps import CASE, Steps
 from engine.prediction.case import Cases
@@ -33,7 +33,6 @@ def write_calculator(
     model, cases = result.model(key), Cases(result.samples)
     if reason := refusal(result, model):
         raise UserError(reason)
-    assert model.predictor is not None and model.intervals is not None
     x = cases.typical()[None] if x is None else x
     letters = [get_column_letter(FIRST_CASE_COLUMN + n) for n in range(max(len(x), FEWEST_CASES))]
     book, steps = Workbook(), Steps(first_row=2)
@@ -43,11 +42,12 @@ def write_calculator(
 
     outside = write_inputs(book, cases, x, letters, steps)
     cells = [f"{CASE}{steps.first_row + place}" for place in range(len(outside))]
-    predicted = write_pipeline(model.predictor, result.samples.inputs, cells, steps)
-    answers = [f"Workings!{predicted}", *interval(model.intervals, f"Workings!{predicted}", level)]
+    answers = [
+        f"Workings!{cell}" for cell in write_answers(model, result.samples.inputs, cells, level, steps)
+    ]
     given = f"Workings!{cells[0]}:{cells[-1]}"
     unreadable, empty = f'SUMPRODUCT(EXACT({given},"?")*1)>0', f"COUNT({given})=0"
-    _write_answers(front, result, [f'IF(OR({unreadable},{empty}),"",{a})' for a in answers], level, letters)
+    _write_results(front, result, [f'IF(OR({unreadable},{empty}),"",{a})' for a in answers], level, letters)
     _write_check(
         front,
         f'IF({unreadable},"Not a number",IF({empty},"",IF({"+".join(outside)}+0>0,"Outside range",'
@@ -65,7 +65,7 @@ def write_calculator(
         book.save(stream)
 
 
-def _write_answers(
+def _write_results(
     front: Any, result: Result, formulas: Sequence[str], level: float, letters: Sequence[str]
 ) -> None:
     target = result.samples.target

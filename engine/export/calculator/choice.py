@@ -1,8 +1,9 @@
 """Which of a study's models can be a calculator."""
 
 from engine.errors import UserError
-from engine.export.calculator.formulas import write_pipeline
+from engine.export.calculator.answers import write_answers
 from engine.export.calculator.steps import Steps, Unwritable
+from engine.prediction.estimates import LEVEL
 from engine.result import ModelResult, Part, Result
 
 _TO_TRAIN = "Train a linear, trend, formula, LGP, CART, CHAID, Cubist or network model to get one."
@@ -10,10 +11,9 @@ _TO_TRAIN = "Train a linear, trend, formula, LGP, CART, CHAID, Cubist or network
 
 def refusal(result: Result, model: ModelResult) -> str:
     """Why the model cannot be a calculator; empty if it can."""
-    assert model.predictor is not None
     inputs, steps = result.samples.inputs, Steps(first_row=2)
     try:
-        write_pipeline(model.predictor, inputs, [steps.add(column.name, "") for column in inputs], steps)
+        write_answers(model, inputs, [steps.add(column.name, "") for column in inputs], LEVEL, steps)
     except Unwritable as cause:
         return f"{model.name} {cause}."
     return ""

@@ -16,7 +16,6 @@ from engine.predictors.network import Network
 from engine.predictors.program import Operation, Program
 from engine.predictors.rules import CorrectedRules, Rules
 from engine.predictors.trees import LEAF, Trees
-from engine.validation.intervals import Intervals
 
 _NO_FORMULAS = "cannot be written as spreadsheet formulas"
 _OPERATIONS = {
@@ -38,14 +37,6 @@ def write_pipeline(pipeline: Pipeline, inputs: Sequence[Column], cells: Sequence
     target = pipeline.target
     restored = weighted(target.centre, [target.scale], [steps.add("Model's output", output)])
     return steps.add("Prediction", f"EXP(MIN({restored},300))" if target.log else restored)
-
-
-def interval(intervals: Intervals, predicted: str, level: float) -> tuple[str, str]:
-    half = number(intervals.bounds(np.zeros((1, 1)), np.zeros(1), level)[1][0])
-    return (
-        f"MAX(0,{predicted}-{half})" if intervals.positive else f"{predicted}-{half}",
-        f"{predicted}+{half}",
-    )
 
 
 def _encoded(encoding: Encoding, inputs: Sequence[Column], cells: Sequence[str], steps: Steps) -> list[str]:
