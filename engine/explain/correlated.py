@@ -32,6 +32,6 @@ def shared_credit(samples: Samples) -> str:
     if not pairs:
         return ""
     return (
-        f"Some inputs move together (rank correlation): {wording.listing(pairs, 3)}. They share the credit, so each can look "
-        "less important than it is."
+        f"Some inputs move together (rank correlation): {wording.listing(pairs, 3)}. "
+        "They share the credit, so each can look less important than it is."
     )

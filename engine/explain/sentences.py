@@ -37,7 +37,7 @@ def not_causal(columns: Sequence[Column]) -> str:
         return ""
     which = "is a machine input" if len(names) == 1 else "are machine inputs"
     return (
-        f"{wording.listing(names, 4)} {which}, set in answer to the ground: this shows what went together, "
+        f"{wording.listing(names, 6)} {which}, set in answer to the ground: this shows what went together, "
         "not what changing a setting would cause."
     )
 

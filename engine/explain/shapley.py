@@ -67,7 +67,10 @@ def shapley_values(
     else:
         generator = np.random.default_rng(0)
         repeats = max(1, budget // (2 * width * len(background)))
-        values = [_sampled(predictor, row, background, reference, repeats, generator) for row in x]
+        values = [
+            _sampled(predictor, row, prediction, background, reference, repeats, generator)
+            for row, prediction in zip(x, predictor.predict(x), strict=True)
+        ]
     return np.array(values), float(reference.mean()), exact
 
 
@@ -92,6 +95,7 @@ def _enumerated(predictor: Predictor, row: Vector, background: Matrix) -> Vector
 def _sampled(
     predictor: Predictor,
     row: Vector,
+    prediction: float,
     background: Matrix,
     reference: Vector,
     repeats: int,
@@ -107,6 +111,6 @@ def _sampled(
     starts = np.tile(np.arange(len(background)), 2 * repeats)
     present = turn[:, None, :] < np.arange(1, width)[:, None]
     between = _mixed(predictor, present, row, background[starts, None])
-    end = np.full(len(starts), predictor.predict(row[None])[0])
+    end = np.full(len(starts), prediction)
     steps = np.diff(np.column_stack([reference[starts], between, end]), axis=1)
     return np.take_along_axis(steps, turn, axis=1).mean(axis=0)

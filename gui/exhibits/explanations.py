@@ -296,7 +296,7 @@ def _curves_figure(
             sentences.not_causal([panel.column for panel in shown]),
         ),
         data,
-        aspect=max(0.3 * rows, 0.36) + 0.026 * (1 + len(shown[0].lines) // 4),
+        aspect=max(0.275 * rows, 0.36) + 0.026 * (1 + len(shown[0].lines) // 4),
     )
 
 

@@ -17,6 +17,7 @@ from engine.explain.sentences import value_of
 from gui import theme
 from gui.plots.canvas import Canvas, faded
 from gui.plots.legend import Key
+from gui.plots.plot import Plot
 
 
 @dataclass(frozen=True)
@@ -76,12 +77,12 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         canvas.legend(Key("Single samples", faded(canvas.theme.muted, 90)))
 
 
-def mark_deciles(canvas: Canvas, plot: pg.PlotItem, column: Column) -> None:
+def mark_deciles(canvas: Canvas, plot: Plot, column: Column) -> None:
     ticks = pg.VTickGroup(deciles(column).tolist(), [0, 0.035], canvas.pen(canvas.theme.text, 1))
     plot.addItem(ticks, ignoreBounds=True)
 
 
-def _curves(canvas: Canvas, plot: pg.PlotItem, panel: Panel) -> None:
+def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:
     if panel.individual is not None:
         x = np.tile(np.append(panel.grid, np.nan), len(panel.individual))
         y = np.pad(panel.individual, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
@@ -97,7 +98,7 @@ def _curves(canvas: Canvas, plot: pg.PlotItem, panel: Panel) -> None:
     mark_deciles(canvas, plot, panel.column)
 
 
-def _levels(canvas: Canvas, plot: pg.PlotItem, panel: Panel, sideways: bool, room: int) -> None:
+def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int) -> None:
     names = [panel.column.text(level) for level in panel.grid]
     # Long names of rock types often differ only in their ends.
     names = [shortened(canvas, name, int(0.68 * room)) for name in names] if sideways else names

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 
 from gui import theme as themes
 from gui.plots.canvas import Canvas
+from gui.plots.plot import Plot
 
 _HATCH_PIXELS = 7
 
@@ -54,7 +55,7 @@ class Shapes(pg.GraphicsObject):
     """Adds itself to `plot`, whose range it leaves to the caller."""
 
     def __init__(
-        self, canvas: Canvas, plot: pg.PlotItem, shapes: Iterable[Shape] = (), tags: Iterable[Tag] = ()
+        self, canvas: Canvas, plot: Plot, shapes: Iterable[Shape] = (), tags: Iterable[Tag] = ()
     ) -> None:
         super().__init__()
         self.shapes, self._tags = list(shapes), list(tags)

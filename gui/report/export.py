@@ -1,14 +1,17 @@
 """Writes a project's report. It needs no display, and the window calls it in a worker process."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
 from engine.atomic import replacing
 from engine.errors import UserError
+from engine.explain.kept import Question
 from engine.explain.overview import answer
 from engine.export.workbook import write_workbook
+from engine.predictors.base import Predictor
 from engine.progress import Progress, part, silent
 from engine.project.project import Project
 from gui.application import application
@@ -16,6 +19,8 @@ from gui.exhibits.exhibit import Figure
 from gui.plots.printing import save_figure
 from gui.report import contents, spreadsheet, typesetting
 from gui.report.blocks import Block
+
+_THREADS = 3
 
 
 def write_report(project: Project, path: Path, progress: Progress = silent) -> None:
@@ -60,11 +65,15 @@ def _typeset(project: Project, progress: Progress, **options: Any) -> bytes | li
 def _body(project: Project, progress: Progress) -> list[Block]:
     """With the explanations that the report needs and the study lacks."""
     study, answers = project.study_named(), {}
-    missing = study.explanations.missing(contents.questions(project))
-    for done, question in enumerate(missing):
-        progress(0.6 * done / len(missing), "Explaining the model")
-        predictor = study.result.model(question.model).predictor
-        assert predictor is not None
-        answers[question] = answer(question, predictor, study.result.samples)
+    missing, result = study.explanations.missing(contents.questions(project)), study.result
+
+    def work_out(question: Question) -> Any:
+        return answer(question, cast(Predictor, result.model(question.model).predictor), result.samples)
+
+    # Threads start at once, and predicting releases the GIL.
+    with ThreadPoolExecutor(_THREADS) as threads:
+        for question, found in zip(missing, threads.map(work_out, missing), strict=True):
+            answers[question] = found
+            progress(0.6 * len(answers) / len(missing), "Explaining the model")
     study = replace(study, explanations=study.explanations.with_answers(answers))
     return contents.body(project.with_study(study), part(progress, 0.6, 1))

@@ -49,7 +49,8 @@ def front(project: Project) -> list[Block]:
     samples = result.samples
     names = [samples.inputs[i].name for i in ranked_inputs(result, result.model().key)]
     scope = (
-        f"This note predicts {wording.subject(samples.target.label)} from {wording.listing(names, MOST_INPUTS)}. It rests on "
+        f"This note predicts {wording.subject(samples.target.label)} "
+        f"from {wording.listing(names, MOST_INPUTS)}. It rests on "
         f"{wording.count(len(samples), 'sample')}{f' in {result.source.label}' if result.source.file else ''}, "
         f"in which {samples.target.name} runs from {_covered(samples.target)}."
     )

@@ -146,7 +146,10 @@
     block(width: 100%, fill: tint, inset: 8pt, above: 0pt, {
       set text(8.2pt)
       set par(leading: 0.5em, spacing: 0.62em, hanging-indent: 2em)
-      for line in it.lines { if line == "" { v(0.5em) } else { par(typed(line)) } }
+      for (line, next) in it.lines.zip((..it.lines, "").slice(1)) {
+        let heads = not line.starts-with(" ") and next.starts-with(" ")
+        if line == "" { v(0.5em) } else { block(spacing: 0.62em, sticky: heads, par(typed(line))) }
+      }
     })
     if it.caption != "" { block(above: 7pt, remark(it.caption)) }
   }),

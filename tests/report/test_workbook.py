@@ -33,7 +33,11 @@ def test_a_workbook_keeps_text_as_typed_and_numbers_as_numbers(tmp_path):
     assert [cell.value for cell in tab["B"][1:7]] == [1234.5678, 0.012345, None, None, -1, 0]
     assert (tab["B2"].number_format, tab["B3"].number_format) == ("#,##0", "0.0000")
     assert (tab["A2"].font.bold, tab["A3"].font.bold, tab.freeze_panes) == (False, True, "A2")
-    other_reader = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    other_reader = (
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert other_reader[1] == ["=1+1", 1234.5678, datetime.date(2024, 3, 1)]
 
 

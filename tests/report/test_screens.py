@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+from sklearn.linear_model import LinearRegression
+
+from engine import study
+from engine.explain.kept import Explanations, Method, Question
+from engine.explain.overview import explain, overview
+from engine.project.file import load, save
+from engine.project.report_settings import Section
+from gui.plots.rotation import Box
+from gui.plots.shapes import Shapes
+
+LONG = 60_000
+
+
+def shown(qtbot, page, name):
+    page.gallery.choose(name)
+    if not page.compute.isHidden():
+        qtbot.mouseClick(page.compute, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: page.gallery.view.exhibit is not None, timeout=LONG)
+    page.grab()
+    return page.gallery.view.exhibit
+
+
+def test_every_explanation_is_shown_with_its_sentence_and_saved_with_the_study(
+    qtbot, window, awkward, tmp_path
+):
+    window.session.open(awkward)
+    page = window.go("explain")
+    for name in page.gallery.names:
+        exhibit = shown(qtbot, page, name)
+        assert page.gallery.view.caption.text() == exhibit.caption and exhibit.caption.endswith(".")
+        assert len(exhibit.data() if hasattr(exhibit, "data") else exhibit)
+    caption = shown(qtbot, page, "Partial dependence").caption
+    assert "rises by" in caption and '#import "x"' in caption and "<b> is a machine input" in caption
+    kept = window.session.study.explanations
+    assert {question.method for question in kept.answers} == set(Method)
+    save(window.session.project, tmp_path / "a.rockcast")
+    assert load(tmp_path / "a.rockcast").study.explanations.answers.keys() == kept.answers.keys()
+
+
+def test_a_selected_sample_is_explained_and_its_contributions_add_up(qtbot, window, awkward):
+    window.session.open(awkward)
+    page, result = window.go("explain"), awkward.study.result
+    shown(qtbot, page, "Why this prediction")
+    window.session.select(result.samples.positions[[20]])
+    exhibit = shown(qtbot, page, "Why this prediction")
+    assert f"Row {result.samples.rows[20]} " in exhibit.title
+    *parts, _ = (field.values[0] for field in exhibit.data().fields)
+    assert sum(parts) == pytest.approx(result.model().predict(result.samples.x[[20]])[0])
+
+
+def test_the_surface_turns_and_needs_two_different_inputs(qtbot, window, awkward):
+    window.session.open(awkward)
+    page = window.go("explain")
+    shown(qtbot, page, "Two inputs: surface")
+    items = page.gallery.view.canvas.scene().items()
+    box, tiles = (next(item for item in items if isinstance(item, kind)) for kind in (Box, Shapes))
+    before = tiles.shapes[0].path.boundingRect()
+    box.turn_to(box.azimuth + 100, 40)
+    assert tiles.shapes[0].path.boundingRect() != before
+    page.up.pick(page.across.value)
+    page.up.activated.emit(0)
+    assert page.gallery.view.message.text() == "Choose two different inputs."
+
+
+def test_a_cancelled_explanation_waits_to_be_asked_for_again(qtbot, window, awkward):
+    window.session.open(awkward)
+    page = window.go("explain")
+    page.gallery.choose("Local effects")
+    page.runner.cancel()
+    assert not page.runner.busy and "stopped" in page.gallery.view.message.text()
+    assert shown(qtbot, page, "Local effects").title.startswith("Accumulated local effects")
+
+
+def test_drop_one_errors_are_those_of_refitting_by_hand(awkward, pool, typed):
+    recipe = replace(awkward.study.result.recipe, inputs=typed[:3])
+    result = study.run(awkward.table, replace(recipe, models=recipe.models[:1]), pool=pool)
+    (found,) = explain(result, Explanations(), [Question(Method.DROP_ONE, "linear")], pool).drop_one
+    for dropped, scores in enumerate(found.without):
+        x, y = np.delete(result.samples.x, dropped, axis=1), result.samples.y
+        errors = [LinearRegression().fit(x[a], y[a]).predict(x[b]) - y[b] for a, b in result.folds]
+        assert scores["rmse"] == pytest.approx(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
+
+
+def test_the_overview_covers_each_model_and_input_and_the_top_pair(awkward, pool):
+    result = awkward.study.result
+    asked = overview(result, pool).answers.keys()
+    assert len(asked) == 2 * (5 + 1)
+    top = np.argsort(-result.model("linear").importance.mean(axis=1))[:2]
+    assert Question(Method.DEPENDENCE, "linear", tuple(top)) in asked
+
+
+def test_the_report_screen_keeps_what_is_typed_previews_and_saves(
+    qtbot, window, awkward, tmp_path, monkeypatch
+):
+    window.session.open(
+        replace(
+            awkward, report=replace(awkward.report, sections=(Section.DATA, Section.METHOD, Section.APPENDIX))
+        )
+    )
+    page = window.go("report")
+    assert page.form.notes.toPlainText() == awkward.report.notes and not window.session.unsaved
+    qtbot.waitUntil(lambda: len(page.preview.pages) > 2, timeout=LONG)
+    qtbot.keyClicks(page.form.texts["project"], "<u>Adit</u> 2")
+    page.form.length.pick(True)
+    page.form.length.activated.emit(1)
+    assert window.session.project.report.project == "<u>Adit</u> 2" and window.session.unsaved
+    qtbot.waitUntil(lambda: len(page.preview.pages) == 2, timeout=LONG)
+    page.grab()
+
+    def save_to(path):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+        qtbot.mouseClick(page.save_button, Qt.MouseButton.LeftButton)
+
+    with qtbot.waitSignal(page.saving.failed, timeout=LONG) as refusal:
+        save_to(tmp_path / "gone" / "a.pdf")
+    assert "folder does not exist" in refusal.args[0]
+    qtbot.waitUntil(page.save_button.isEnabled)
+    save_to(tmp_path / "a.pdf")
+    qtbot.waitUntil(lambda: page.status.text() == "Saved a.pdf", timeout=LONG)
+    assert "<u>Adit</u> 2" in PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
