@@ -9,9 +9,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
-from engine import wording
+from engine import examples, study, wording
 from engine.data import combining
 from engine.data.table import Table
+from engine.defaults import default_recipe
 from engine.export.calculator.cells import FIRST_CASE_COLUMN
 from engine.export.calculator.choice import calculator_for
 from engine.export.calculator.inputs import FIRST_INPUT_ROW
@@ -133,6 +134,20 @@ def test_the_report_gets_the_batch(session, project, tmp_path):
     assert isinstance(rows, Sheet) and isinstance(figure, Figure) and (len(rows), len(scores)) == (9, 2)
     save_figure(figure, tmp_path / "rows.pdf")
     assert (tmp_path / "rows.pdf").stat().st_size > 2000
+
+
+def test_a_shear_strength_model_shows_the_typed_materials_envelope(qtbot, window, pool):
+    project = examples.load("rockfill")
+    recipe = replace(default_recipe(project.table), models=(ModelChoice("linear"),))
+    window.session.open(project.with_new_study(study.run(project.table, recipe, pool=pool, explain=False)))
+    what_if = window.go("predict").what_if
+    qtbot.waitUntil(lambda: what_if.answer is not None)
+    type_in(qtbot, next(f for f in what_if.fields if f.column.quantity == "normal-stress"), "2")
+    qtbot.waitUntil(lambda: "normal stress of 2.00 MPa" in what_if.figure.caption.text())
+    angle = np.degrees(np.arctan(what_if.answer.estimates.predicted[0] / 2))
+    assert f"friction angle {angle:.1f}°" in what_if.figure.caption.text()
+    (for_report,) = predictions.exhibits(window.session.study)
+    assert "Secant friction angle (°)" in [field.name for field in for_report.data().fields]
 
 
 def test_studies_are_compared_renamed_and_deleted(qtbot, window, project, result, user):
