@@ -51,7 +51,7 @@ def explain(
         arguments = (model.predictor, result.samples, batch)
         tasks.append(Task(_answers, arguments, f"Explaining {model.name}", reports=True))
     steps = np.linspace(0.1 if tasks else 0, 1, len(refits) + 1) if refits else np.ones(1)
-    answers = {}
+    answers: dict[Question, Any] = {}
     for found in pool.map(tasks, part(progress, 0, steps[0])):
         answers |= found
     for question, start, end in zip(refits, steps, steps[1:], strict=False):

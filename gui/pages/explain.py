@@ -17,7 +17,7 @@ from engine.progress import Progress
 from engine.project.project import Study
 from engine.result import Result
 from engine.workers import Task
-from gui.exhibits import explanations
+from gui.exhibits import effects, explanations
 from gui.exhibits.exhibit import Exhibit
 from gui.jobs import Runner
 from gui.pages.page import Page
@@ -44,7 +44,8 @@ class ExplainPage(Page):
         self.model = Choice(tip="The model to explain.")
         self.input = Choice(tip="One input, or the most important side by side.")
         self.across, self.up = Choice(tip="The input along the plot."), Choice(tip="The input up the plot.")
-        self.row = QSpinBox(prefix="Row ", keyboardTracking=False)
+        self.row = QSpinBox(prefix="Row ")
+        self.row.setKeyboardTracking(False)
         self.row.setToolTip(
             tooltip("The sample's row in its sheet. Selecting a sample in any plot sets it too.")
         )
@@ -119,13 +120,13 @@ class ExplainPage(Page):
             and Topic("Dependence, all models", self._all_dependence, one, "Whether the models agree."),
             Topic(
                 "Local effects",
-                partial(self._along_inputs, Method.LOCAL_EFFECT, explanations.local_effects),
+                partial(self._along_inputs, Method.LOCAL_EFFECT, effects.local_effects),
                 one,
                 "Accumulated local effects: like partial dependence, but fair to inputs that move together.",
             ),
             Topic(
                 "Lek's profiles",
-                partial(self._along_inputs, Method.LEK, explanations.lek),
+                partial(self._along_inputs, Method.LEK, effects.lek),
                 one,
                 "One input is changed while the others are held at their minimum, quartiles and maximum.",
             ),
@@ -185,12 +186,12 @@ class ExplainPage(Page):
         mean = self._questions(Method.DEPENDENCE, self.model.value)
         return self._answered(
             mean + self._questions(Method.INDIVIDUAL, self.model.value),
-            lambda found: explanations.dependence(self.result, found[: len(mean)], found[len(mean) :]),
+            lambda found: effects.dependence(self.result, found[: len(mean)], found[len(mean) :]),
         )
 
     def _all_dependence(self) -> Exhibit | str:
         asked = [q for model in self.result.fitted for q in self._questions(Method.DEPENDENCE, model.key)]
-        return self._answered(asked, partial(explanations.dependence, self.result))
+        return self._answered(asked, partial(effects.dependence, self.result))
 
     def _along_inputs(self, method: Method, exhibit: Callable[..., Exhibit]) -> Exhibit | str:
         return self._answered(self._questions(method, self.model.value), partial(exhibit, self.result))
@@ -199,7 +200,7 @@ class ExplainPage(Page):
         if self.across.value == self.up.value:
             return "Choose two different inputs."
         asked = Question(Method.DEPENDENCE, self.model.value, (self.across.value, self.up.value))
-        return self._answered([asked], lambda found: explanations.pair(self.result, found[0], as_surface))
+        return self._answered([asked], lambda found: effects.pair(self.result, found[0], as_surface))
 
     def _all_samples(self) -> Exhibit | str:
         asked = Question(Method.SHAPLEY, self.model.value)
@@ -220,7 +221,7 @@ class ExplainPage(Page):
         return self._request(which, partial(self.session.pool.call, task), partial(known.__setitem__, which))
 
     def _questions(self, method: Method, key: str) -> list[Question]:
-        ranked = ranked_inputs(self.result, self.model.value)[: explanations.MOST_PANELS]
+        ranked = ranked_inputs(self.result, self.model.value)[: effects.MOST_PANELS]
         return [
             Question(method, key, (i,)) for i in (ranked if self.input.value is None else [self.input.value])
         ]
@@ -264,7 +265,7 @@ class ExplainPage(Page):
     def _offer_inputs(self) -> None:
         inputs = self.result.samples.inputs
         options = [(inputs[i].name, i) for i in ranked_inputs(self.result, self.model.value)]
-        everything = "All inputs" if len(inputs) <= explanations.MOST_PANELS else "Most important inputs"
+        everything = "All inputs" if len(inputs) <= effects.MOST_PANELS else "Most important inputs"
         self.input.offer([(everything, None), *options])
         for place, choice in enumerate((self.across, self.up)):
             choice.offer(options)

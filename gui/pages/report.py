@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from engine import wording
@@ -48,9 +48,8 @@ class ReportPage(Page):
             lambda: self._save(".xlsx", "Excel workbook"),
             tip="The report's tables, a tab each.",
         )
-        self.figures_button = QPushButton(
-            "Save figures", toolTip=tooltip("Each figure as a file of its own.")
-        )
+        self.figures_button = QPushButton("Save figures")
+        self.figures_button.setToolTip(tooltip("Each figure as a file of its own."))
         self.save_button = button("Save PDF…", lambda: self._save(".pdf", "PDF"), "primary")
         menu = QMenu(self)
         menu.addAction("As PNG, 300 dpi…", lambda: self._save_figures(".png"))
@@ -58,6 +57,8 @@ class ReportPage(Page):
         self.figures_button.setMenu(menu)
         self._saved: Path | None = None
         self._previewed: tuple[object, ...] = ()
+        self._unfinished = False
+        self.again = button("The preview was stopped. Draw it again", self._draw_again, "link")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._update_preview)
         for widget in (
@@ -69,10 +70,13 @@ class ReportPage(Page):
         ):
             self.header.addWidget(widget)
         self.open_button.hide()
+        self.again.hide()
         side = scrolled(self.form)
         side.setFixedWidth(384)
         bars = JobBar(self.saving), JobBar(self.previewing)
-        self.body.addLayout(row(side, column(bars[0], scrolled(self.preview), bars[1]), spacing=12))
+        self.body.addLayout(
+            row(side, column(bars[0], self.again, scrolled(self.preview), bars[1]), spacing=12)
+        )
         self.form.edited.connect(self._edit)
         self.previewing.busy_changed.connect(self._preview_ended)
         self.saving.busy_changed.connect(self._allow_saving)
@@ -93,6 +97,10 @@ class ReportPage(Page):
         else:
             self._pause.start()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._pause.start()  # the screen may have been left before the preview caught up
+
     def _edit(self, name: str, value: Any) -> None:
         self.session.update(replace(self.project, report=replace(self.project.report, **{name: value})))
 
@@ -105,17 +113,23 @@ class ReportPage(Page):
         extra = study.explanations.answers.keys() - contents.questions(project)
         shown = (study.result, project.table, project.report, study.drive, study.batch, study.learning, extra)
         if shown != self._previewed:
-            self._previewed = shown
+            self._previewed, self._unfinished = shown, True
 
             def done(pages: list[bytes]) -> None:
+                self._unfinished = False
                 if self.session.study and self.session.study.result is study.result:
                     self.preview.show_pages(pages)
 
             self._run(self.previewing, "page_pictures", (_DOTS_PER_INCH * self.devicePixelRatio(),), done)
 
     def _preview_ended(self, busy: bool) -> None:
+        self.again.setVisible(not busy and self._unfinished)
         if not busy:
             self._pause.start()
+
+    def _draw_again(self) -> None:
+        self._previewed = ()
+        self._update_preview()
 
     def _run(
         self, runner: Runner, function: str, arguments: tuple[Any, ...], done: Callable[[Any], object]

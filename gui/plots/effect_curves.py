@@ -36,10 +36,6 @@ class Panel:
     describe: Callable[[int], str] | None = None  # names one of those
 
 
-def axis_title(column: Column) -> str:
-    return f"{column.label}, not causal" if column.role is Role.MACHINE else column.label
-
-
 def columns_for(panels: int) -> int:
     return 2 if panels == 4 else min(panels, 3)
 
@@ -59,12 +55,14 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         row, col = divmod(place, across)
         sideways = panel.column.has_levels and not _names_fit(canvas, panel, room)
         if sideways:
-            plot = canvas.plot(label, "", row, col, shortened(canvas, axis_title(panel.column), room + 40))
+            plot = canvas.plot(label, "", row, col, shortened(canvas, panel.column.label, room + 40))
             plot.setXRange(low - margin, high + margin, padding=0)
         else:
-            plot = canvas.plot(axis_title(panel.column), "" if row in titled else label, row, col)
+            plot = canvas.plot(panel.column.label, "" if row in titled else label, row, col)
             titled.add(row)
             plot.setYRange(low - margin, high + margin, padding=0)
+        if panel.column.role is Role.MACHINE:
+            _mark_not_causal(canvas, plot)
         if zero:
             canvas.rule(plot, 0, vertical=sideways)
         if panel.column.has_levels:
@@ -80,6 +78,15 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
 def mark_deciles(canvas: Canvas, plot: Plot, column: Column) -> None:
     ticks = pg.VTickGroup(deciles(column).tolist(), [0, 0.035], canvas.pen(canvas.theme.text, 1))
     plot.addItem(ticks, ignoreBounds=True)
+
+
+def _mark_not_causal(canvas: Canvas, plot: Plot) -> None:
+    """In the panel's corner, since an axis title has no room for it."""
+    mark = pg.TextItem("not causal", canvas.theme.warning, fill=faded(canvas.theme.warning_tint, 220))
+    mark.setFont(theme.font(canvas.text_size - 2))
+    mark.textItem.document().setDocumentMargin(2)
+    mark.setParentItem(plot.vb)
+    mark.setPos(3, 1)
 
 
 def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:

@@ -110,7 +110,8 @@ def spider(
     plot.addItem(pg.PlotCurveItem(*ring.T, pen=canvas.pen(canvas.theme.text, 1.2, dashed), antialias=True))
     canvas.points(
         plot,
-        *tips.T,
+        tips[:, 0],
+        tips[:, 1],
         colour,
         lambda i: f"Without {names[i]}\nRMSE {wording.quantity(errors[i], target.unit)}",
     )

@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainterPath
 
 from engine import wording
 from engine.arrays import Mask, Matrix, Vector, spread_rows
-from engine.data.table import Column
+from engine.data.table import Column, Role
 from engine.explain.dependence import Dependence
 from engine.explain.sentences import value_of
 from engine.samples import Samples
 from gui.plots.canvas import Canvas, faded
-from gui.plots.effect_curves import axis_title, mark_deciles
+from gui.plots.effect_curves import mark_deciles
 from gui.plots.legend import Key
 from gui.plots.rotation import Box, Extent
 from gui.plots.shapes import Shape, Shapes, outline, ramp, rectangle
@@ -35,7 +35,7 @@ class _Mesh:
 def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> None:
     columns, target = [samples.inputs[i] for i in found.inputs], samples.target
     mesh = _mesh(columns, found, near)
-    plot = canvas.plot(*map(axis_title, columns))
+    plot = canvas.plot(_title(columns[0]), _title(columns[1]))
     for side, column, grid in zip(("bottom", "left"), columns, found.grids, strict=True):
         if column.has_levels:
             widest = 190 if side == "left" else max(canvas.width() - 200, 400) // len(grid)
@@ -47,7 +47,11 @@ def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) ->
         for level, colour in zip(mesh.levels, colours, strict=False)
     ]
     if not near.all():
-        shapes.append(Shape(_above(mesh.places, 1.0 - mesh.near, 0.5), faded(_NO_DATA, 235), hatch="#8d949c"))
+        shapes.append(
+            Shape(
+                _above(mesh.places, np.where(mesh.near, 0.0, 1.0), 0.5), faded(_NO_DATA, 235), hatch="#8d949c"
+            )
+        )
         canvas.legend(Key("No samples nearby", _NO_DATA, "box"))
     Shapes(canvas, plot, shapes)
     if not any(column.has_levels for column in columns):
@@ -86,9 +90,7 @@ def surface(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> 
     columns = [samples.inputs[i] for i in found.inputs]
     mesh, plot = _mesh(columns, found, near), canvas.plot()
     extents = [
-        Extent(
-            axis_title(c), places[0], places[-1], tuple(c.text(v)[:18] for v in grid) if c.has_levels else ()
-        )
+        Extent(_title(c), places[0], places[-1], tuple(c.text(v)[:18] for v in grid) if c.has_levels else ())
         for c, places, grid in zip(columns, mesh.places, found.grids, strict=True)
     ]
     heights = Extent(wording.subject(samples.target.label), mesh.levels[0], mesh.levels[-1])
@@ -119,6 +121,10 @@ def surface(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> 
     box.turn_to([[145, 35], [215, 325]][int(rises[0])][int(rises[1])], 26)
     if not near.all():
         canvas.legend(Key("No samples nearby", _NO_DATA, "box"))
+
+
+def _title(column: Column) -> str:
+    return f"{column.label}, not causal" if column.role is Role.MACHINE else column.label
 
 
 def _mesh(columns: list[Column], found: Dependence, near: Mask) -> _Mesh:

@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> None:
     project = replace(project, current=current, report=_settings(project.report, args))
     from gui.report import export  # with Qt, once the arguments are known to be good
 
+    if args.figures:
+        project = export.explained(project)  # once for both outputs
     if args.out:
         export.write_report(project, args.out)
         print(f"Wrote {args.out}", file=sys.stderr)

@@ -12,7 +12,7 @@ from engine.project.project import Project, Study
 from engine.project.report_settings import Section
 from engine.result import Part
 from engine.sheet import Sheet
-from gui.exhibits import components, data, explanations, forecast, predictions, results
+from gui.exhibits import components, data, effects, explanations, forecast, predictions, results
 from gui.exhibits.exhibit import Figure
 from gui.exhibits.predicted import Predicted
 from gui.report import method
@@ -40,7 +40,7 @@ def questions(project: Project) -> list[Question]:
         return []
     result = project.study_named().result
     key = result.model().key
-    ranked = ranked_inputs(result, key)[: explanations.MOST_PANELS]
+    ranked = ranked_inputs(result, key)[: effects.MOST_PANELS]
     methods = (Method.DEPENDENCE, Method.INDIVIDUAL, Method.LOCAL_EFFECT)
     return [
         *([Question(Method.DEPENDENCE, key, tuple(ranked[:2]))] if len(ranked) > 1 else []),
@@ -124,7 +124,7 @@ def _results(study: Study) -> list[Block]:
 def _explanations(study: Study) -> list[Block]:
     result, kept = study.result, study.explanations
     best = result.model()
-    ranked = ranked_inputs(result, best.key)[: explanations.MOST_PANELS]
+    ranked = ranked_inputs(result, best.key)[: effects.MOST_PANELS]
 
     def along_inputs(kind: Method, key: str = best.key) -> list:
         asked = [Question(kind, key, (index,)) for index in ranked]
@@ -151,18 +151,18 @@ def _explanations(study: Study) -> list[Block]:
             "measured. Accumulated local effects change each sample only a little, so they are the safer "
             "guide where inputs move together."
         ),
-        explanations.dependence(result, curves, along_inputs(Method.INDIVIDUAL)),
+        effects.dependence(result, curves, along_inputs(Method.INDIVIDUAL)),
     ]
     everyone = [curve for model in result.fitted for curve in along_inputs(Method.DEPENDENCE, model.key)]
     if len(everyone) > len(curves):
-        blocks.append(explanations.dependence(result, everyone))
-    for kind, exhibit in ((Method.LOCAL_EFFECT, explanations.local_effects), (Method.LEK, explanations.lek)):
+        blocks.append(effects.dependence(result, everyone))
+    for kind, exhibit in ((Method.LOCAL_EFFECT, effects.local_effects), (Method.LEK, effects.lek)):
         if found := along_inputs(kind):
             blocks.append(exhibit(result, found))
     if len(ranked) > 1 and (
         pair := kept.answers.get(Question(Method.DEPENDENCE, best.key, tuple(ranked[:2])))
     ):
-        blocks += [explanations.pair(result, pair), explanations.pair(result, pair, as_surface=True)]
+        blocks += [effects.pair(result, pair), effects.pair(result, pair, as_surface=True)]
     return blocks
 
 

@@ -1,5 +1,6 @@
 """Writes a project's report. It needs no display, and the window calls it in a worker process."""
 
+import gc
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -63,9 +64,16 @@ def _typeset(project: Project, progress: Progress, **options: Any) -> bytes | li
 
 
 def _body(project: Project, progress: Progress) -> list[Block]:
+    return contents.body(explained(project, part(progress, 0, 0.6)), part(progress, 0.6, 1))
+
+
+def explained(project: Project, progress: Progress = silent) -> Project:
     """With the explanations that the report needs and the study lacks."""
     study, answers = project.study_named(), {}
     missing, result = study.explanations.missing(contents.questions(project)), study.result
+    if not missing:
+        return project
+    gc.collect()  # or one of the threads might, and a widget destroyed there crashes
 
     def work_out(question: Question) -> Any:
         return answer(question, cast(Predictor, result.model(question.model).predictor), result.samples)
@@ -74,6 +82,6 @@ def _body(project: Project, progress: Progress) -> list[Block]:
     with ThreadPoolExecutor(_THREADS) as threads:
         for question, found in zip(missing, threads.map(work_out, missing), strict=True):
             answers[question] = found
-            progress(0.6 * len(answers) / len(missing), "Explaining the model")
+            progress(len(answers) / len(missing), "Explaining the model")
     study = replace(study, explanations=study.explanations.with_answers(answers))
-    return contents.body(project.with_study(study), part(progress, 0.6, 1))
+    return project.with_study(study)

@@ -6,13 +6,16 @@ import numpy as np
 
 from engine import summary, wording
 from engine.data.table import Column, Role
+from engine.errors import UserError
 from engine.explain.overview import ranked_inputs
 from engine.explain.sentences import value_of
 from engine.models import catalog
 from engine.project.project import Project
-from engine.project.report_settings import ReportSettings
+from engine.project.report_settings import ReportSettings, Section
 from engine.result import Result
 from engine.sheet import Field, Sheet
+from engine.tunnel import statements
+from engine.tunnel.forecast import forecast
 from gui.report.blocks import Block, Bullets, Facts, Heading, Lead, Paragraph
 
 MOST_INPUTS = 16  # on page one
@@ -60,6 +63,7 @@ def front(project: Project) -> list[Block]:
     return [
         Heading("Summary", 1, numbered=False),
         Lead(summary.headline(result)),
+        *_breakthrough(project),
         Paragraph(scope),
         Facts("Key figures", tuple(pairs), validation),
         valid_ranges(result, MOST_INPUTS),
@@ -71,7 +75,7 @@ def front(project: Project) -> list[Block]:
 def valid_ranges(result: Result, most: int | None = None) -> Sheet:
     ranked = [result.samples.inputs[i] for i in ranked_inputs(result, result.model().key)]
     columns = ranked[:most]
-    fields = (
+    fields: tuple[Field, ...] = (
         Field("Input", [column.name for column in columns]),
         Field("Known", ["after boring" if c.role is Role.MACHINE else "beforehand" for c in columns]),
         Field("Valid range", [_covered(column) for column in columns]),
@@ -82,6 +86,17 @@ def valid_ranges(result: Result, most: int | None = None) -> Sheet:
         return Sheet("Valid range of each input", fields)
     rest = f"The full report's data section lists all {len(ranked)}."
     return Sheet(f"Valid range of the {len(columns)} most important inputs", fields, rest)
+
+
+def _breakthrough(project: Project) -> list[Block]:
+    study, settings = project.study_named(), project.report
+    if study.drive is None or not (settings.summary_only or Section.FORECAST in settings.sections):
+        return []
+    try:
+        found = forecast(study.result, study.drive)
+    except UserError:
+        return []  # the forecast's own section gives the reason
+    return [Lead(statements.headline(found)), *map(Paragraph, statements.warnings(found))]
 
 
 def _covered(column: Column) -> str:

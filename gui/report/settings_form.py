@@ -44,24 +44,27 @@ class SettingsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.texts = {name: QLineEdit(maxLength=160) for name in _TEXTS}
-        self.date = QDateEdit(displayFormat="d MMMM yyyy", calendarPopup=True)
-        self.today = QCheckBox("Today", toolTip=tooltip("Date the report on the day that it is saved."))
+        self.date = QDateEdit()
+        self.date.setDisplayFormat("d MMMM yyyy")
+        self.date.setCalendarPopup(True)
+        self.today = QCheckBox("Today")
+        self.today.setToolTip(tooltip("Date the report on the day that it is saved."))
         self.logo = button("", self._choose_logo, "link", "A PNG, JPEG or SVG picture, kept in the project.")
         self.no_logo = button("Remove", lambda: self.edited.emit("logo", None), "link")
         self.error = Banner("error")
         self.length = Choice([("Full report", False), ("Two-page summary", True)])
         self.paper = Choice([("A4", Paper.A4), ("Letter", Paper.LETTER)], "The size of the paper.")
         self.paper.setMinimumContentsLength(5)
-        self.sections = {
-            section: QCheckBox(TITLES[section], toolTip=tooltip(_TIPS[section])) for section in Section
-        }
-        self.notes = QPlainTextEdit(tabChangesFocus=True, accessibleName="Engineer's notes")
+        self.sections = {section: QCheckBox(TITLES[section]) for section in Section}
+        self.notes = QPlainTextEdit(tabChangesFocus=True)
+        self.notes.setAccessibleName("Engineer's notes")
         self.notes.setPlaceholderText("Your own remarks. They are printed on page two.")
         self.notes.setMinimumHeight(60)
         self.notes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         boxes = QGridLayout()
         boxes.setVerticalSpacing(3)
-        for place, box in enumerate(self.sections.values()):
+        for place, (section, box) in enumerate(self.sections.items()):
+            box.setToolTip(tooltip(_TIPS[section]))
             boxes.addWidget(box, place % 5, place // 5)
             box.clicked.connect(self._tick)
         fields = form(

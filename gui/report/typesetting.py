@@ -75,7 +75,7 @@ def compiler(project: Project, body: list[Block], progress: Progress) -> Iterato
             "body": [as_data(block) for block in body if not isinstance(block, Sheet) or len(block)],
         }
         (folder / "report.json").write_text(json.dumps(document, ensure_ascii=False), "utf-8", "replace")
-        template = shutil.copy(ROOT / "report" / "note.typ", folder)
+        template = str(shutil.copy(ROOT / "report" / "note.typ", folder))
         progress(1, "Setting the pages")
         # Only the bundled fonts, so that a report is the same on every computer.
         yield typst.Compiler(template, root=name, font_paths=[str(ROOT / "fonts")], ignore_system_fonts=True)

@@ -66,7 +66,7 @@ def test_users_text_is_printed_as_typed_in_prose_and_in_figures(full, typed):
     assert " -> ".join(typed) in pages[1]
     assert reader.metadata.title == "<b>"
     curves = next(page for page in pages if "Partial dependence, Linear" in page)
-    assert all(label in curves for label in ('#import "x" (MPa)', "<b>, not causal", "$a_b$", "砂岩"))
+    assert all(label in curves for label in ('#import "x" (MPa)', "<b>", "not causal", "$a_b$", "砂岩"))
 
 
 def test_it_is_a_numbered_bookmarked_vector_document_marked_as_simulated(full):
