@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
 
 from engine import wording
 from engine.workers import Pool
@@ -16,7 +16,7 @@ from gui.documents import Documents
 from gui.opening import Opening
 from gui.pages.start import StartPage
 from gui.session import Session
-from gui.widgets.basics import Choice, column, holder, label, row
+from gui.widgets.basics import Choice, column, having, holder, label, row
 from gui.widgets.job_bar import JobBar
 
 # In the order of the work. Screen "data" is the class DataPage in gui/pages/data.py.
@@ -25,7 +25,8 @@ SCREENS = ("start", "data", "explore", "models", "results", "explain", "predict"
 
 class Window(QMainWindow):
     def __init__(self, pool: Pool | None = None) -> None:
-        super().__init__(acceptDrops=True, windowIcon=theme.icon("rockcast"))
+        super().__init__()
+        having(self, acceptDrops=True, windowIcon=theme.icon("rockcast"))
         self.session = Session(self, pool)
         self.documents = Documents(self.session, self)
         self.opening = Opening(self.session, self.documents, self)
@@ -71,7 +72,7 @@ class Window(QMainWindow):
         return self.pages[name]
 
     @property
-    def page(self) -> QWidget:
+    def page(self) -> Any:
         return self._stack.currentWidget()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -110,7 +111,7 @@ class Window(QMainWindow):
 
 
 def _rail() -> QListWidget:
-    rail = QListWidget(objectName="rail", iconSize=QSize(20, 20))
+    rail = having(QListWidget(), objectName="rail", iconSize=QSize(20, 20))
     rail.setFixedWidth(122)
     for number, name in enumerate(SCREENS):
         icon = theme.icon(name, "#d3e1ee")

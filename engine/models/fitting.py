@@ -40,7 +40,7 @@ class Fitted:
         return Pipeline(self.encoding, self.estimator.predictor(), self.target)
 
     def details(self) -> dict[str, Vector]:
-        found = getattr(self.estimator, "details", dict)()
+        found: dict[str, Vector] = getattr(self.estimator, "details", dict)()
         return {name: np.asarray(values, dtype=np.float64) for name, values in found.items()}
 
     def remarks(self) -> tuple[str, ...]:

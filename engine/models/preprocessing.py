@@ -101,7 +101,7 @@ def _with_powers(encoding: Encoding, features: Matrix, chosen: np.ndarray) -> En
         # Far from zero (a coordinate) Box–Cox is a straight line that only loses digits.
         positive[j] = 0 < column.min() < 100 * np.ptp(column)
         origin[j], span[j] = (0, column.min()) if positive[j] else (column.mean(), column.std())
-        power[j] = _likeliest_power((column - origin[j]) / span[j], positive[j])
+        power[j] = _likeliest_power((column - origin[j]) / span[j], bool(positive[j]))
     return replace(encoding, power=power, positive=positive, origin=origin, span=span)
 
 

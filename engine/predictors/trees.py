@@ -137,7 +137,7 @@ class Trees(Predictor):
             require_array(self.weights, "f", len(self.roots))
 
     @property
-    def _nodes(self) -> tuple[np.ndarray, ...]:
+    def _nodes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         return self.roots, self.feature, self.number, self.left, self.right
 
     def _rounded(self, x: Matrix) -> Matrix:

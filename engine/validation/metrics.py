@@ -55,7 +55,7 @@ def _variance(values: Vector) -> float:
     return float(values.var()) if np.ptp(values) else 0.0
 
 
-def _ratio(above: float, below: float) -> float:
+def _ratio(above: float | np.floating, below: float) -> float:
     return float(above / below) if below else np.nan
 
 

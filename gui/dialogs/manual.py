@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gui import theme
 from gui.session import Session
-from gui.widgets.basics import row
+from gui.widgets.basics import having, row
 from resources import ROOT
 
 FOLDER = ROOT.parent / "docs"
@@ -61,7 +61,8 @@ class _Browser(QTextBrowser):
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Rockcast manual")
+        super().__init__(parent)
+        having(self, windowTitle="Rockcast manual")
         self.contents, self.browser = QListWidget(), _Browser(openLinks=False)
         self.contents.setProperty("look", "contents")
         self.contents.setFixedWidth(220)

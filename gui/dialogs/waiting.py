@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from engine.errors import Cancelled, UserError
 from engine.progress import Progress
 from gui.jobs import Runner
+from gui.widgets.basics import having
 
 T = TypeVar("T")
 _QUIET_MILLISECONDS = 300
@@ -16,7 +17,9 @@ _QUIET_MILLISECONDS = 300
 
 def wait_for(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
     """Returns what `work` does, while the window keeps painting. Raises its UserError, or Cancelled."""
-    dialog = QProgressDialog(f"{title}…", "Cancel", 0, 1000, parent, autoReset=False, windowTitle="Rockcast")
+    dialog = having(
+        QProgressDialog(f"{title}…", "Cancel", 0, 1000, parent, autoReset=False), windowTitle="Rockcast"
+    )
     dialog.reset()  # or it would show itself after a time of its own
     runner, loop, values, errors = Runner(dialog), QEventLoop(dialog), list[T](), list[str]()
     runner.failed.connect(errors.append)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from engine.examples import EXAMPLES
 from gui import theme
-from gui.widgets.basics import STRETCH, button, card, clear, column, holder, label, row
+from gui.widgets.basics import STRETCH, button, card, clear, column, having, holder, label, row
 
 
 class StartPage(QWidget):
@@ -35,7 +35,7 @@ class StartPage(QWidget):
             row(self.open_button, button("Paste a table", self.paste_requested.emit), STRETCH),
             title="Start from your data",
         )
-        tiles = QGridLayout(spacing=12)
+        tiles = having(QGridLayout(), spacing=12)
         self.examples = {
             example.key: self._tile(example.key, example.title, example.description) for example in EXAMPLES
         }

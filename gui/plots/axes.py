@@ -27,7 +27,6 @@ class Axis(pg.AxisItem):
             tickFont=themes.font(size - 1), tickAlpha=130, hideOverlappingLabels=False, tickTextOffset=5
         )
         self.setGrid(255)
-        self.setWidth(46) if side == "left" else self.setHeight(22)
 
     def name(self, title: str) -> None:
         self._title = title
@@ -95,7 +94,7 @@ class Axis(pg.AxisItem):
         if self._tickLevels is not None:
             texts = [text for level in self._tickLevels for _, text in level]
         else:
-            levels = self.tickValues(*self.range, max(self.size().height(), 250))[:1]
+            levels = self.tickValues(self.range[0], self.range[1], max(self.size().height(), 250))[:1]
             texts = [text for spacing, values in levels for text in self.tickStrings(values, 1, spacing)]
         widest = (
             max(map(self._metrics.horizontalAdvance, texts), default=0) if self.style["showValues"] else 0

@@ -5,6 +5,8 @@ menu of some sixty widgets for each plot, which stalls the window on a figure of
 """
 
 import html
+import inspect
+import sys
 from typing import Any
 
 import pyqtgraph as pg
@@ -28,15 +30,17 @@ class Plot(pg.GraphicsWidget):
         self.layout.setRowStretchFactor(1, 1)
         self.layout.setColumnStretchFactor(1, 1)
         for axis in (left, bottom):
+            _guard_painting(axis)
             axis.linkToView(view)
             axis.setZValue(-1000)  # its grid lines go behind the data
-        self.addItem, self.viewRange, self.setMouseEnabled = (
-            view.addItem,
-            view.viewRange,
-            view.setMouseEnabled,
-        )
+        self.viewRange, self.setMouseEnabled = view.viewRange, view.setMouseEnabled
         self.setRange, self.setXRange, self.setYRange = view.setRange, view.setXRange, view.setYRange
         self.invertY, self.setAspectLocked = view.invertY, view.setAspectLocked
+
+    def addItem(self, item: Any, ignoreBounds: bool = False) -> None:
+        if inspect.ismethod(item.paint):
+            _guard_painting(item)
+        self.vb.addItem(item, ignoreBounds)
 
     def getAxis(self, side: str) -> Axis:
         return self._axes[side]
@@ -60,3 +64,16 @@ class Plot(pg.GraphicsWidget):
         curve = pg.PlotCurveItem(x, y, **style)
         self.addItem(curve)
         return curve
+
+
+def _guard_painting(item: Any) -> None:
+    """An exception that leaves `paint` crashes PySide, and the user's work with it. Report it instead."""
+    paint = type(item).paint
+
+    def guarded(*arguments: Any) -> None:
+        try:
+            paint(item, *arguments)
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+
+    item.paint = guarded

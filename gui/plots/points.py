@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from engine.arrays import Indices, Vector
+from gui.plots.overlay import Overlay
 
 _ROUND_DOTS = 2000  # more than this are drawn as small squares, which is many times quicker
 _REACH = 9  # pixels within which the pointer is on a dot
 
 
-class Points(pg.GraphicsObject):
+class Points(Overlay):
     def __init__(
         self,
         x: Vector,
@@ -66,13 +66,6 @@ class Points(pg.GraphicsObject):
     def pixelPadding(self) -> float:
         return self._size / 2
 
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
-
     def paint(self, painter: QPainter, *unused: Any) -> None:
         transform, area = painter.worldTransform(), self.boundingRect()
         painter.setWorldTransform(QTransform())
@@ -81,14 +74,11 @@ class Points(pg.GraphicsObject):
         colour.setAlphaF(colour.alphaF() * (0.55 if crowded else 0.8))
         size = self._size * (0.7 if crowded else 1)
         layers = [(self._xy, colour, size, self._hollow)] if colour.alpha() else []
-        for xy, *look in (
-            *layers,
-            (self._xy.take(self._selected, axis=1), self._selected_colour, size + 3, False),
-        ):
+        layers.append((self._xy.take(self._selected, axis=1), self._selected_colour, size + 3, False))
+        for xy, ink, width, hollow in layers:
             # Indexing with a mask would give column order, on which NumPy is ten times slower.
-            _paint(
-                painter, _mapped(xy.compress(_inside(xy, area), axis=1), transform), *look, self.round_dots
-            )
+            shown = _mapped(xy.compress(_inside(xy, area), axis=1), transform)
+            _paint(painter, shown, ink, width, hollow, self.round_dots)
 
 
 def _inside(xy: np.ndarray, area: QRectF) -> np.ndarray:
@@ -112,7 +102,7 @@ def _paint(
         taken[cells[0], cells[1]] = True
         x, y = np.array(np.nonzero(taken)) * 2.0 + corner.round()
         painter.setPen(QPen(colour, 2, c=Qt.PenCapStyle.SquareCap))
-        painter.drawPointsNp(np.ascontiguousarray(x), np.ascontiguousarray(y))
+        painter.drawPointsNp(np.ascontiguousarray(x), np.ascontiguousarray(y))  # type: ignore[arg-type]
         return
     painter.setPen(QPen(colour, 1.3) if hollow else Qt.PenStyle.NoPen)
     painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)

@@ -55,6 +55,6 @@ def save_figure(figure: Figure, path: Path) -> None:
         inputs = {"pdf": str(list(content))}
         content = typst.compile(
             page.encode(), format="png", ppi=300, sys_inputs=inputs, ignore_system_fonts=True
-        )  # type: ignore[assignment]
+        )
     with replacing(path) as file:
         file.write(content)

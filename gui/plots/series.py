@@ -16,7 +16,11 @@ def along(samples: Samples) -> tuple[Vector, str]:
     if chainage and chainage.kind is Kind.NUMBER and not chainage.missing and samples.group is None:
         return chainage.values, chainage.label
     distinct = (np.diff(samples.rows) > 0).all()
-    return (samples.rows * 1.0, "Sheet row") if distinct else (samples.positions + 1.0, "Row of the table")
+    return (
+        (samples.rows.astype(np.float64), "Sheet row")
+        if distinct
+        else (samples.positions.astype(np.float64) + 1, "Row of the table")
+    )
 
 
 def draw_series(

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 
 from gui import theme as themes
 from gui.plots.canvas import Canvas
+from gui.plots.overlay import Overlay
 from gui.plots.plot import Plot
 
 _HATCH_PIXELS = 7
@@ -51,7 +52,7 @@ def ramp(shares: Any) -> list[QColor]:
     return [QColor(*rgba) for rgba in pg.colormap.get("viridis").map(np.asarray(shares, float)).tolist()]
 
 
-class Shapes(pg.GraphicsObject):
+class Shapes(Overlay):
     """Adds itself to `plot`, whose range it leaves to the caller."""
 
     def __init__(
@@ -61,13 +62,6 @@ class Shapes(pg.GraphicsObject):
         self.shapes, self._tags = list(shapes), list(tags)
         self._font, self._ink = themes.font(canvas.text_size - 1), QColor(canvas.theme.text)
         plot.addItem(self, ignoreBounds=True)
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
 
     def paint(self, painter: QPainter, *unused: Any) -> None:
         transform = painter.worldTransform()

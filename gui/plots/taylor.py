@@ -44,9 +44,9 @@ def draw_taylor(
     canvas.text(plot, "Correlation", 0.79 * radius, 0.79 * radius, (0, 1), theme.muted)
     turn = np.linspace(0, np.pi, 200)
     for share in (0.25, 0.5, 0.75, 1):
-        x, y = spread * (1 + share * np.cos(turn)), spread * share * np.sin(turn)
-        shown = (np.hypot(x, y) <= radius) & (x >= -radius * both_sides)
-        canvas.line(plot, x, np.where(shown, y, np.nan), theme.muted, 1, Qt.PenStyle.DotLine)
+        across, up = spread * (1 + share * np.cos(turn)), spread * share * np.sin(turn)
+        shown = (np.hypot(across, up) <= radius) & (across >= -radius * both_sides)
+        canvas.line(plot, across, np.where(shown, up, np.nan), theme.muted, 1, Qt.PenStyle.DotLine)
         at = spread * (1 - 0.94 * share), spread * 0.34 * share
         canvas.text(plot, wording.number(share * spread, 2), *at, (0, 0.3), theme.muted)
     canvas.points(plot, np.array([spread]), np.zeros(1), theme.text, lambda _: "The measured values", size=10)

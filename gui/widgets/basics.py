@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
@@ -19,8 +19,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+Made = TypeVar("Made")
 STRETCH = None
 Item = QWidget | QLayout | None
+
+
+def having(made: Made, **properties: object) -> Made:
+    """`made` with these Qt properties set. PySide's constructors take them too, but its stubs deny it."""
+    for name, value in properties.items():
+        getattr(made, f"set{name[0].upper()}{name[1:]}")(value)
+    return made
 
 
 def tooltip(text: str) -> str:
@@ -37,14 +45,14 @@ def set_look(widget: QWidget, look: str) -> None:
 
 def label(text: str = "", look: str = "", tip: str = "", wrap: bool = True) -> QLabel:
     """Looks: title, heading, section, muted, info, warning, error."""
-    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, text=text, toolTip=tooltip(tip))
+    made = having(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, text=text), toolTip=tooltip(tip))
     made.setProperty("look", look)
     return made
 
 
 def button(text: str, pressed: Callable[[], object], look: str = "", tip: str = "") -> QPushButton:
     """Looks: primary, link."""
-    made = QPushButton(text.replace("&", "&&"), toolTip=tooltip(tip))
+    made = having(QPushButton(text.replace("&", "&&")), toolTip=tooltip(tip))
     made.setProperty("look", look)
     made.clicked.connect(lambda: pressed())
     return made
@@ -90,7 +98,9 @@ def card(*items: Item, title: str = "") -> QFrame:
 
 
 def scrolled(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area = having(
+        QScrollArea(widgetResizable=True), horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+    )
     content.setObjectName("scrolled")
     area.setWidget(content)
     return area
@@ -125,7 +135,8 @@ class Choice(QComboBox):
     """A drop-down of (text, value) pairs. `activated` tells of the user's changes alone."""
 
     def __init__(self, options: Iterable[tuple[str, Any]] = (), tip: str = "") -> None:
-        super().__init__(toolTip=tooltip(tip), maxVisibleItems=25, minimumContentsLength=12)
+        super().__init__(maxVisibleItems=25, minimumContentsLength=12)
+        having(self, toolTip=tooltip(tip))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._values: list[Any] = []
         self.offer(options)

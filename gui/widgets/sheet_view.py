@@ -17,7 +17,7 @@ from engine.errors import Cancelled
 from engine.sheet import Sheet
 from gui import theme
 from gui.dialogs.waiting import wait_for
-from gui.widgets.basics import tooltip
+from gui.widgets.basics import having, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -123,7 +123,8 @@ class SheetModel(QAbstractTableModel):
 
 class SheetView(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        having(self, alternatingRowColors=True)
         self.rows = SheetModel(self)
         self.setModel(self.rows)
         self.setProperty("look", "bare")
@@ -159,7 +160,8 @@ class SheetView(QTableView):
 
     def copy(self) -> None:
         """The selected cells under their headings, or the whole sheet where at most one is selected."""
-        ranges = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        ranges = [selection.at(index) for index in range(selection.size())]
         rows = sorted({row for r in ranges for row in range(r.top(), r.bottom() + 1)})
         columns = sorted({column for r in ranges for column in range(r.left(), r.right() + 1)})
         whole = len(rows) * len(columns) <= 1

@@ -10,7 +10,7 @@ from engine.models import catalog
 from engine.recipe import ModelChoice, Recipe
 from gui import theme
 from gui.pages.models.settings import SettingsForm
-from gui.widgets.basics import STRETCH, button, card, column, row, scrolled, tooltip
+from gui.widgets.basics import STRETCH, button, card, column, having, row, scrolled, tooltip
 
 _KEY = Qt.ItemDataRole.UserRole
 
@@ -20,7 +20,8 @@ class CatalogPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tree = QTreeWidget(
+        self.tree = having(
+            QTreeWidget(),
             headerHidden=True,
             rootIsDecorated=False,
             itemsExpandable=False,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, 
 
 from engine.data.table import Column, Kind, Role, Table
 from engine.recipe import Recipe
-from gui.widgets.basics import STRETCH, Choice, button, card, column, form, label, row, tooltip
+from gui.widgets.basics import STRETCH, Choice, button, card, column, form, having, label, row, tooltip
 
 _DIRECTIONS = {0: "any way", 1: "only rises", -1: "only falls"}
 _DIRECTION_COLUMN = 2
@@ -20,7 +20,7 @@ class InputsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.target = Choice(tip="The measured property that the models learn to predict.")
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = having(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True)
         self.list.setProperty("look", "bare")
         self.list.setHeaderLabels(["Input", "Kind", "Target goes"])
         self.list.headerItem().setToolTip(
@@ -34,7 +34,7 @@ class InputsPanel(QWidget):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.itemChanged.connect(self.changed)
         self.list.itemClicked.connect(
-            lambda item, place: place == _DIRECTION_COLUMN and self._offer_directions(item)
+            lambda item, place: self._offer_directions(item) if place == _DIRECTION_COLUMN else None
         )
         self.list.itemActivated.connect(self._offer_directions)
         self._left_out = label(look="muted")

@@ -9,14 +9,28 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 from engine.data.table import Kind, Role, Table
 from engine.recipe import Preprocessing, Recipe, Scaling, Scheme
 from engine.recipe_checks import LARGEST_SEED, MOST_FOLDS, MOST_REPEATS
-from gui.widgets.basics import STRETCH, Choice, Fold, card, column, form, holder, label, scrolled, tooltip
+from gui.widgets.basics import (
+    STRETCH,
+    Choice,
+    Fold,
+    card,
+    column,
+    form,
+    having,
+    holder,
+    label,
+    scrolled,
+    tooltip,
+)
 
 _OTHER_FILE = "another file"
 _MOST_HELD_OUT_LEVELS = 12
 
 
 def _spin(low: int, high: int, tip: str, suffix: str = "", lowest: str = "") -> QSpinBox:
-    return QSpinBox(minimum=low, maximum=high, suffix=suffix, specialValueText=lowest, toolTip=tooltip(tip))
+    return having(
+        QSpinBox(minimum=low, maximum=high, suffix=suffix), specialValueText=lowest, toolTip=tooltip(tip)
+    )
 
 
 class MethodPanel(QWidget):
@@ -45,19 +59,19 @@ class MethodPanel(QWidget):
         self.held_out = Choice(
             tip="Rows kept out of all fitting and choosing, then scored and ranked by themselves."
         )
-        self.stratified = QCheckBox(
-            "Stratify random folds", toolTip="Each part gets low and high targets alike."
+        self.stratified = having(
+            QCheckBox("Stratify random folds"), toolTip="Each part gets low and high targets alike."
         )
-        self.walk_forward = QCheckBox(
-            "Walk-forward check", toolTip="Predict each stretch from the drive before it."
+        self.walk_forward = having(
+            QCheckBox("Walk-forward check"), toolTip="Predict each stretch from the drive before it."
         )
         names = ("As each model needs", "None", "Min–max", "Standard", "Box–Cox")
         self.scaling = Choice(zip(names, Scaling, strict=True), "Of the inputs, learnt inside each fold.")
         self.pca = _spin(
             0, 100, "Replace the inputs by the principal components that explain this share.", "%", "off"
         )
-        self.log_target = QCheckBox(
-            "Learn the target's logarithm", toolTip="Results stay in the target's own unit."
+        self.log_target = having(
+            QCheckBox("Learn the target's logarithm"), toolTip="Results stay in the target's own unit."
         )
         expert = column(
             form(
@@ -84,7 +98,7 @@ class MethodPanel(QWidget):
         for box in self.findChildren(QCheckBox):
             box.toggled.connect(self.changed)
         self.held_out.activated.connect(
-            lambda: self.held_out.value == _OTHER_FILE and self.file_requested.emit()
+            lambda: self.file_requested.emit() if self.held_out.value == _OTHER_FILE else None
         )
         self._places: list[tuple[str, Role]] = []
 
@@ -93,7 +107,7 @@ class MethodPanel(QWidget):
         self.group.offer([("None", None), *((c.label, c.name) for c in table.columns)])
         places = [(c.name, c.role) for c in table.columns if c.role in (Role.CHAINAGE, Role.GROUP)]
         if places != self._places:
-            self._places = places
+            self._places = list(places)
             for choice, role in ((self.chainage, Role.CHAINAGE), (self.group, Role.GROUP)):
                 choice.pick(next((name for name, has in places if has is role), None))
         levels = []
@@ -104,7 +118,8 @@ class MethodPanel(QWidget):
                 if 1 < len(values) <= _MOST_HELD_OUT_LEVELS and c.role is not Role.TARGET:
                     levels += [(f"{c.name} = {c.text(value)}", (c.name, c.text(value))) for value in values]
         self.held_out.offer([("None", None), ("Another file…", _OTHER_FILE), *levels])
-        self.use_file(self.other_table) if self.held_out.value == _OTHER_FILE else None
+        if self.held_out.value == _OTHER_FILE:
+            self.use_file(self.other_table)
 
     def use_file(self, table: Table | None) -> None:
         self.other_table = table

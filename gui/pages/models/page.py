@@ -92,14 +92,15 @@ class ModelsPage(Page):
             panel.show_recipe(recipe)
 
     def set_target(self, name: str | None) -> None:
-        if name and (table := self.session.table):
-            self.inputs.monotone.clear()
-            self.screening.start(
-                lambda progress: with_target(table, name),
-                lambda screened: (
-                    self.session.table is table and self.session.edit_table(screened, f"predict {name}")
-                ),
-            )
+        if not name or (table := self.session.table) is None:
+            return
+
+        def done(screened: Table) -> None:
+            if self.session.table is table:
+                self.session.edit_table(screened, f"predict {name}")
+
+        self.inputs.monotone.clear()
+        self.screening.start(lambda progress: with_target(table, name), done)
 
     def use_preset(self, key: str) -> None:
         now = self.recipe

@@ -20,6 +20,7 @@ from gui.widgets.basics import (
     clear,
     column,
     form,
+    having,
     label,
     row,
     tooltip,
@@ -47,11 +48,11 @@ class SettingsForm(QWidget):
         tuning = choice.tuning or Tuning()
         self.search.setMinimumContentsLength(6)
         self.search.pick(choice.tuning and tuning.search)
-        self.trials = QSpinBox(
-            minimum=2, maximum=10_000, value=tuning.trials, toolTip="Settings to try in each fit."
+        self.trials = having(
+            QSpinBox(minimum=2, maximum=10_000, value=tuning.trials), toolTip="Settings to try in each fit."
         )
-        self.seconds = QSpinBox(
-            maximum=36_000, value=round(tuning.seconds or 0), suffix=" s", specialValueText="none"
+        self.seconds = having(
+            QSpinBox(maximum=36_000, value=round(tuning.seconds or 0), suffix=" s"), specialValueText="none"
         )
         self.seconds.setToolTip(
             tooltip("For each fit. A search that time cuts short is not exactly repeatable.")
@@ -94,7 +95,9 @@ class SettingsForm(QWidget):
             if value is None
             else str(value)
         )
-        line = QLineEdit(typed, placeholderText=setting.text(setting.default), toolTip=tooltip(setting.help))
+        line = having(
+            QLineEdit(typed, placeholderText=setting.text(setting.default)), toolTip=tooltip(setting.help)
+        )
         line.textChanged.connect(partial(self._set, setting))
         return line
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from engine.models import catalog
-from gui.widgets.basics import clear, column, label
+from gui.widgets.basics import clear, column, having, label
 
 _ACROSS = 8
 
@@ -12,7 +12,7 @@ class ModelProgress(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bars: dict[str, QProgressBar] = {}
-        self._grid = QGridLayout(self, horizontalSpacing=14, verticalSpacing=4)
+        self._grid = having(QGridLayout(self), horizontalSpacing=14, verticalSpacing=4)
         self._grid.setContentsMargins(0, 0, 0, 0)
         for index in range(_ACROSS):
             self._grid.setColumnStretch(index, 1)

@@ -11,7 +11,7 @@ from engine.validation.metrics import METRICS
 from gui.exhibits import compared, components, fitting, results
 from gui.exhibits.exhibit import Exhibit
 from gui.exhibits.predicted import Predicted
-from gui.widgets.basics import Choice, tooltip
+from gui.widgets.basics import Choice, having, tooltip
 from gui.widgets.gallery import Gallery, Topic
 
 _RANKED_ON = {
@@ -31,7 +31,7 @@ class Topics:
         self.metric.pick("rmse")
         self.band = QSpinBox(prefix="Band ±", suffix="%", minimum=1, maximum=75, value=20, singleStep=5)
         self.band.setToolTip(tooltip("At 20%, the samples inside the band are those that a20 counts."))
-        self.metrics = QPushButton("Metrics ", toolTip="Choose this table's columns.")
+        self.metrics = having(QPushButton("Metrics "), toolTip="Choose this table's columns.")
         self._menu = QMenu(self.metrics, toolTipsVisible=True)
         self.metrics.setMenu(self._menu)
         self._actions = {key: self._menu.addAction(metric.name) for key, metric in METRICS.items()}
@@ -49,7 +49,8 @@ class Topics:
         """Fits the options to a result that was not on show before."""
         self.model.offer(())
         self.model.offer((model.name, model.key) for model in result.fitted)
-        self.model.pick(result.model().key) if result.fitted else None
+        if result.fitted:
+            self.model.pick(result.model().key)
         self.part.offer((summary.PART_NAMES[part], part) for part in summary.parts(result))
         self.ranked_on.offer((_RANKED_ON[on[-1]], on) for on in results.rankings(result))
         for key, action in self._actions.items():
