@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
+from math import comb
 
 import numpy as np
 
@@ -30,7 +31,10 @@ class Relation:
     whole: tuple[float, ...]  # exponents in halves, or signed powers of ten
     constant: float  # the factor or the term that goes with `whole`
     rounding: float  # the scatter that the columns' last digits would cause
-    sways: tuple[float, ...]  # how far each member moves the result
+    sways: tuple[float, ...]  # how far each member moves the result, as a share of how far it moves in all
+    rounded_from: (
+        int | None
+    )  # which was worked out last, by its digits: a place in `members`, or the next for the target
 
 
 def relations(x: Matrix, y: Vector) -> Iterator[list[Relation]]:
@@ -54,10 +58,11 @@ def surfaces(x: Matrix, y: Vector, tolerance: float) -> list[tuple[int, ...]]:
     rows = rows[:: max(1, len(rows) // 150)]
     x, y = x[rows], y[rows]
     found: list[tuple[int, ...]] = []
-    for size, degree, most_columns in ((2, 4, 40), (3, 3, 16)):
-        terms = [t for d in range(degree + 1) for t in combinations_with_replacement(range(size), d)]
-        if not size <= len(kept) <= most_columns or len(np.unique(y)) < 3 * len(terms):
+    for size, highest, most_columns in ((2, 4, 40), (3, 3, 16)):
+        degrees = [d for d in range(2, highest + 1) if 2.4 * comb(size + d, d) <= len(np.unique(y))]
+        if not degrees or not size <= len(kept) <= most_columns:
             continue
+        terms = [t for d in range(degrees[-1] + 1) for t in combinations_with_replacement(range(size), d)]
         sets = np.array(list(combinations(kept, size)))
         exact = np.zeros(len(sets), bool)
         for u, v in ((x, y), (_log_where_positive(x), _log_where_positive(y))):
@@ -73,7 +78,15 @@ def surfaces(x: Matrix, y: Vector, tolerance: float) -> list[tuple[int, ...]]:
             exact |= limit <= tolerance * _spread(v)
         smaller = [set(members) for members in found]
         found += [tuple(s) for s in sets[exact].tolist() if not any(pair <= set(s) for pair in smaller)]
-    return found
+    # A plane or a power law is one of the `relations`, which tell more about it.
+    fits = {members: [_fit(x, y, members, product) for product in (True, False)] for members in found}
+    return [members for members in found if not any(f and f.scatter <= tolerance for f in fits[members])]
+
+
+def sways(x: Matrix, y: Vector) -> Vector:
+    """As in `Relation`, for the plane that lies nearest a surface."""
+    z = _standard(np.column_stack([x, y])[~np.isnan(x).any(axis=1)])
+    return np.abs(np.linalg.lstsq(z[:, :-1] - z[:, :-1].mean(axis=0), z[:, -1])[0])
 
 
 def _invertible(gram: Matrix) -> Matrix:
@@ -183,16 +196,39 @@ def _fit(x: Matrix, y: Vector, members: tuple[int, ...], product: bool) -> Relat
     nearest = np.where(sizes < 0.6, 0.5, np.where(sizes < 3.5, np.round(sizes), 3))
     whole = np.sign(slopes) * (nearest if product else 10 ** np.round(np.log10(sizes)))
     rest = v - u @ whole
-    gaps = np.diff(np.sort(raw, axis=0), axis=0)
-    steps = np.where(gaps > 1e-9 * np.abs(raw).max(axis=0), gaps, np.inf).min(axis=0)
-    steps = np.where(np.isinf(steps), 0, steps) / (np.median(np.abs(raw), axis=0) if product else 1)
+    steps = np.array([step(column) for column in raw.T]) / (np.abs(raw) if product else np.ones_like(raw))
+    halves = np.abs(steps * np.append(slopes, 1)) / 2  # how far each cell's rounding can move the result
+    whole_scatter = (np.ptp(rest) if few else _spread(rest)) / spread
+    as_whole = whole_scatter <= 1.5 * scatter
     return Relation(
         members,
         product,
         float(scatter),
-        (np.ptp(rest) if few else _spread(rest)) / spread,
+        float(whole_scatter),
         tuple(whole.tolist()),
         float(np.exp(np.clip(np.median(rest), -700, 700)) if product else np.median(rest)),
-        float(0.45 * np.linalg.norm(steps * np.append(slopes, 1)) / spread),
-        tuple(np.abs(terms[:-1]).tolist()),
+        float(0.9 * np.linalg.norm(np.median(halves, axis=0)) / spread),
+        tuple((np.abs(terms[:-1]) / np.abs(v - np.median(v)).mean()).tolist()),
+        _rounded_from(rest if as_whole else errors, halves),
     )
+
+
+def step(values: Vector) -> float:
+    """What the values were rounded to; 0 if they were not."""
+    values = values[~np.isnan(values)]
+    distinct = np.unique(values)
+    if len(distinct) < 2:
+        return 0.0
+    places = 7 - np.ceil(np.log10(np.abs(distinct).max()))
+    scaled = distinct * 10**places
+    if np.abs(scaled - np.round(scaled)).max() < 1e-3:
+        return float(np.gcd.reduce(np.diff(np.round(scaled).astype(np.int64))) / 10**places)
+    return float(np.diff(distinct).min()) if len(distinct) < 0.7 * len(values) else 0.0  # in another unit
+
+
+def _rounded_from(errors: Vector, halves: Matrix) -> int | None:
+    """A calculated column is the one with all its digits, or the one whose half step the errors just fill."""
+    errors = np.abs(errors - np.median(errors))
+    middle, most = np.quantile(errors[:, None] / np.maximum(halves, 1e-300), (0.5, 0.85), axis=0)
+    fitting = ~halves.any(axis=0) if most.min() < 1e-4 else (middle > 0.25) & (most < 1.15)
+    return int(np.argmax(fitting)) if fitting.sum() == 1 else None

@@ -13,7 +13,7 @@ from engine.data.import_settings import ImportSettings
 from engine.data.reading.columns import ColumnReader, Question
 from engine.data.reading.files import read_content, read_grid
 from engine.data.reading.grid import Grid
-from engine.data.reading.headers import headings
+from engine.data.reading.headers import check_upright, headings
 from engine.data.reading.locating import Layout, locate
 from engine.data.table import Source, Table
 from engine.errors import UserError
@@ -62,6 +62,8 @@ def draft(grid: Grid, source: Source, settings: ImportSettings, progress: Progre
     progress(0, "Finding the table")
     layout = locate(grid, settings)
     named, notes = headings(grid, layout)
+    if not settings.cell_range:
+        check_upright(grid, layout, named)
     readers = []
     for heading in named:
         progress(0.3 + 0.7 * len(readers) / len(named), "Reading the cells")

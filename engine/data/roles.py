@@ -23,35 +23,11 @@ _TARGETS = (
 )
 _GROUPS = ("borehole", "site", "source")
 _FEWEST_GROUPS = 3
-_MACHINE_WORDS = frozenset(
-    [
-        "thrust",
-        "torque",
-        "rpm",
-        "cutter",
-        "cutterhead",
-        "cutters",
-        "screw",
-        "conveyor",
-        "jack",
-        "jacks",
-        "gripper",
-        "grout",
-        "foam",
-        "slurry",
-        "chamber",
-        "motor",
-        "shield",
-        "tbm",
-        "advance",
-        "penetration",
-        "stroke",
-        "downtime",
-        "boring",
-        "uep",
-        "lep",
-    ]
-)
+_MACHINE_WORDS = frozenset({
+    "thrust", "torque", "rpm", "cutter", "cutterhead", "cutters", "screw", "conveyor", "jack", "jacks",
+    "gripper", "grout", "foam", "slurry", "chamber", "motor", "shield", "tbm", "advance", "penetration",
+    "stroke", "downtime", "boring", "uep", "lep",
+})  # fmt: skip
 _MACHINE_CHINESE = ("刀盘", "推进", "推力", "扭矩", "螺旋", "土仓", "注浆", "盾", "掘进", "撑靴")
 _NOT_INPUTS = {
     "identifier": "It names the rows and measures nothing.",

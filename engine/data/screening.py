@@ -5,6 +5,7 @@ A column that is an input although it has a reason was put back by the user, and
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -24,6 +25,9 @@ _CONSTANT = "It is constant: every row has the same value."
 _SERIAL = "It is a serial number, which says nothing about new ground."
 _GIVES_AWAY = "It gives away "
 _SAME_MATERIAL = "Rows that differ only in "
+_NUMBERING = re.compile(
+    r"(?<![^\W_])(no|nr|n[°º]|№|ref|numer|nummer|číslo)(?![^\W_]|\.? ?(of|de)\b)", re.IGNORECASE
+)
 
 
 class Topic(StrEnum):
@@ -164,15 +168,23 @@ def _screened(table: Table, column: Column) -> Column:
 
 
 def _is_serial(column: Column, values: Vector) -> bool:
-    if column.kind is not Kind.NUMBER or column.unit or column.quantity or (values != np.round(values)).any():
-        return False
-    if len(values) < 8:
+    if column.kind is not Kind.NUMBER or column.unit or column.quantity or len(values) < 8:
         return False
     steps = np.diff(values)
+    # Large numbers that creep upwards are certificates, or dates that have lost their format.
+    if (steps >= 0).all() and values[0] > max(20_000, 20 * np.ptp(values)):
+        return True
+    if (values != np.round(values)).any():
+        return False
+    distinct = len(np.unique(values))
+    if _NUMBERING.search(column.name) and (
+        distinct > 0.95 * len(values) or (distinct > 8 and (steps >= 0).all())
+    ):
+        return True
     counts_on = max(np.mean(steps == 1), np.mean(steps == -1)) >= 0.8
     # A table sorted by something else, or with some rows deleted, still uses each number once.
     dense = len(values) >= 20 and np.ptp(values) < 1.25 * len(values)
-    return bool(counts_on or (dense and len(np.unique(values)) == len(values)))
+    return bool(counts_on or (dense and distinct == len(values)))
 
 
 def _with_materials(table: Table) -> Table:

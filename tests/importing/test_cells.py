@@ -200,7 +200,7 @@ def test_classes_that_are_partly_numbers_stay_classes(column):
 def test_ranges_are_kept_for_a_forecast(column):
     cells = ["70", "80-120", "10/12/15", "95", "60"]
     assert texts(column("UCS", *cells, keep_ranges=True)) == cells
-    assert texts(column("UCS", *cells)) == ["70", "", "", "95", "60"]
+    assert texts(column("UCS", *cells)) == ["70", "100", "", "95", "60"]
 
 
 def test_the_kind_can_be_overruled(column):

@@ -106,12 +106,20 @@ def test_single_spaces(read, shown):
         ("Density (g/cm³)", "cp1252"),
         ("Höhe über NN (m²)", "cp1252"),
         ("Dip (°)", "cp1252"),
+        ("Wytrzymałość na ściskanie", "cp1250"),
+        ("Basınç dayanımı", "cp1254"),
         ("饱和单轴抗压强度", "gbk"),
         ("Глубина скважины", "cp1251"),
     ],
 )
 def test_files_saved_by_windows(header, encoding, read):
     assert read(f"{header},n\r\n1.5,2\r\n2.5,7\r\n".encode(encoding)).columns[0].header == header
+
+
+@pytest.mark.parametrize("encoding", ["", "cp1250", "cp1251"])
+def test_squares_and_cubes_survive_the_wrong_code_page(encoding, read):
+    content = "qc [MN/m²];Rho (g/cm³)\r\n1,5;2,6\r\n2,5;2,7\r\n".encode("cp1252")
+    assert [c.unit for c in read(content, encoding=encoding).columns] == ["MN/m²", "g/cm³"]
 
 
 def test_the_encoding_can_be_named(read):

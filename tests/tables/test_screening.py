@@ -70,6 +70,10 @@ HONEST = {
     "tight plane": lambda a, b, c, e: 0.03 * a + 2 * b - 3 * c + 0.05 * e,
     "tight product": lambda a, b, c, e: b * c / a * (1 + 0.03 * e),
     "one ruling input": lambda a, b, c, e: a + 2 * np.sin(b) + 0.5 * e,
+    "clean plane": lambda a, b, c, e: 3 * a + 2 * c + 0.1 * e,
+    "clean power law": lambda a, b, c, e: (2 * a**0.6 * b**-0.8).round(3),
+    "clean root": lambda a, b, c, e: 2 * a**0.5 * b * (1 + 0.002 * e),
+    "one clean cause": lambda a, b, c, e: 1.3 * a**0.85 * (1 + 0.005 * e),
     "planted formula": lambda a, b, c, e: 0.02 * a * c + np.sin(b),
     "planted steps": lambda a, b, c, e: 10 * np.round(c) + 0.3 * e,
 }
@@ -81,6 +85,43 @@ def test_honest_strong_inputs_stay(table_of, kind):
     y = HONEST[kind](a, b, c, np.random.default_rng(5).normal(size=len(a)))
     columns = {"a": a, "b": b, "c": c.round() if "steps" in kind else c, "y": y}
     assert inputs(with_target(table_of(columns), "y")) == {"a", "b", "c"}
+
+
+@pytest.mark.parametrize("rows", [40, 300])
+@pytest.mark.parametrize("kind", ["clean plane", "clean power law", "tight plane", "planted formula"])
+def test_a_law_of_correlated_inputs_is_no_give_away(table_of, kind, rows):
+    random = np.random.default_rng(2)
+    a = random.uniform(40, 200, rows).round(1)
+    b, c = (3 + a / 32 + random.normal(0, 0.7, rows)).round(1), (a / 80 + random.uniform(1, 2, rows)).round(2)
+    columns = {"a": a, "b": b, "c": c, "y": HONEST[kind](a, b, c, random.normal(size=rows))}
+    assert inputs(with_target(table_of(columns), "y")) == {"a", "b", "c"}
+
+
+def test_the_only_input_stays_unless_it_is_the_target(table_of):
+    x = drive()["a"]
+    assert inputs(with_target(table_of({"x": x, "y": 2 * x + 5}), "y")) == {"x"}
+    assert not inputs(with_target(table_of({"x": x, "y": x}), "y"))
+
+
+@pytest.mark.parametrize("rows", [30, 60])
+@pytest.mark.parametrize("kind", ["ratio", "rounded ratio", "product and sum", "classes", "second reading"])
+def test_give_aways_are_found_in_a_small_table(table_of, kind, rows):
+    columns = drive(n=rows)
+    assert inputs(with_target(table_of(columns | {"leak": LEAKS[kind](**columns)}), "y")) == {"a", "b", "c"}
+
+
+def test_a_name_can_say_that_a_column_is_made_from_the_target(table_of):
+    names = ["UCS", "Predicted UCS", "E/UCS", "UCS class", "Grout UCS", "Void ratio"]
+    columns = dict(zip(names, np.random.default_rng(0).uniform(1, 9, (6, 30)), strict=True))
+    assert inputs(with_target(table_of(columns), "UCS")) == {"Grout UCS", "Void ratio"}
+
+
+def test_numbers_that_name_rows_are_no_inputs_though_they_have_gaps(table_of):
+    random = np.random.default_rng(0)
+    gappy = np.cumsum(random.integers(2, 30, 30))
+    columns = {"Lfd. Nr.": gappy, "Test #": gappy, "Numune No": gappy, "Logged": 45_300 + gappy / 4}
+    columns |= {"No. of cycles": gappy, "Joint set no": random.integers(1, 5, 30), "Load": gappy}
+    assert inputs(screening.screen(table_of(columns))) == {"No. of cycles", "Joint set no", "Load"}
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)

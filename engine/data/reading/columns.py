@@ -18,7 +18,7 @@ from engine.data.reading.headers import Heading
 from engine.data.reading.levels import with_levels
 from engine.data.reading.names import CLOCK_FORMATS
 from engine.data.reading.number_columns import Doubt, NumberCells
-from engine.data.reading.numbers import Form, read_number
+from engine.data.reading.numbers import Form, middle_of, read_number
 from engine.data.table import Column, Kind, Note
 
 _RANGE = re.compile(r"(?!\d{4}-\d\d-)\s*-?\d[\d.,]*(\s*%?\s*([-–—/~]|\.\.|to)\s*-?\d[\d.,]*){1,2}\s*%?\s*")
@@ -48,6 +48,12 @@ class ColumnReader:
         self.notes: list[Note] = []
         self.question: Question | None = None
         self._cells = self._unmerged()
+        if (
+            vocabulary.is_measure(self._quantity)
+            and not settings.keep_ranges
+            and self._own.kind in ("", Kind.NUMBER)
+        ):
+            self._halve_ranges()
         self._stored_dates = None if self._own.kind else dates.all_stored(self._cells)
         self._kind = Kind(
             self._own.kind or (self._likely_kind() if self._stored_dates is None else Kind.DATE)
@@ -113,6 +119,17 @@ class ColumnReader:
             )
         return cells
 
+    def _halve_ranges(self) -> None:
+        """A sample from "2.50-2.80" m, or a stretch "1+100 - 1+120", stands at its middle."""
+        middles = {text: middle for text in self._numbers.odd if (middle := middle_of(text)) is not None}
+        if middles:
+            ranges = np.zeros(len(self._cells), bool)
+            for text, middle in middles.items():
+                ranges[self._numbers.odd[text]] = True
+                self._cells[self._numbers.odd[text]] = middle
+            self.report(ranges, f"a range, read as its middle ({quoted(next(iter(middles)))})", True)
+            del self._numbers
+
     def _share(self, test: Callable[[str], bool]) -> float:
         """Of the cells that hold a value, the share that pass, judged on the first different ones."""
         numbers = self._numbers
@@ -141,13 +158,7 @@ class ColumnReader:
             return Kind.CATEGORY
         if self._is_named_date() and numbers > words and dates.are_serials(self._numbers.values):
             return Kind.DATE
-        measured = self._heading.unit or self._quantity not in (
-            "",
-            "weathering",
-            "rock-type",
-            *vocabulary.LABELS,
-        )
-        if measured:
+        if self._heading.unit or vocabulary.is_measure(self._quantity):
             return Kind.NUMBER if numbers >= words / 2 else Kind.CATEGORY
         if self._is_code() or (words and self._quantity):
             return Kind.CATEGORY

@@ -22,10 +22,10 @@ _NOT_TEXT = "The file is not a table: it is neither a workbook nor text."
 _SAMPLE_LINES = 200
 _TWO_NUMBERS = re.compile(r"\d+ +[-+]?\d+")  # what a comma leaves of "1,5 2,5"
 # What Excel and loggers write. chardet takes the lone ², ³ or ° of a unit for a letter of Thai, Big5 or
-# Central European, so those are used only when the user names them.
+# Baltic, so those are used only when the user names them.
 _LIKELY_ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp1253", "cp1254", "cp1256", "gb18030", "cp932", "cp949"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "gb18030", "cp932", "cp949"),
 )
 
 

@@ -100,6 +100,11 @@ def cell_text(cell: Cell) -> str:
     return str(cell)
 
 
+def shape(cell: Cell) -> str:
+    """What "BH-2", "BH-17a" and "BH-4 (retest)" have in common."""
+    return re.sub(r"\d+(?:[a-z*]$| ?\(.*\)$)?", "9", cell_text(cell).casefold())
+
+
 def letters(column: int) -> str:
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 

@@ -9,8 +9,7 @@ import numpy as np
 from engine.arrays import spread_rows
 from engine.data import vocabulary
 from engine.data.reading import dates
-from engine.data.reading.body import shape
-from engine.data.reading.grid import Block, Cell, Cells, Grid, cell_text
+from engine.data.reading.grid import Block, Cell, Cells, Grid, cell_text, shape
 from engine.data.reading.names import split_unit, unit_in
 from engine.data.reading.numbers import Form, form_of, is_number
 from engine.errors import UserError

@@ -7,11 +7,15 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.data import vocabulary
-from engine.data.reading.grid import Grid, cell_text, cells_named, letters
+import numpy as np
+
+from engine import wording
+from engine.data import units, vocabulary
+from engine.data.reading.grid import MOST_COLUMNS, Grid, cell_text, cells_named, letters, quoted, shape
 from engine.data.reading.locating import Layout
 from engine.data.reading.names import split_unit, tidy, unit_in
 from engine.data.table import Note
+from engine.errors import UserError
 
 _LONGEST = 255  # characters, as in a table of Excel
 
@@ -69,6 +73,34 @@ def headings(grid: Grid, layout: Layout) -> tuple[list[Heading], list[Note]]:
         header = header if unique == lower[c][0] else f"{unique} ({unit})" if unit else unique
         found.append(Heading(unique, unit, header, place, bool(name) or not rows))
     return found, notes
+
+
+def check_upright(grid: Grid, layout: Layout, named: list[Heading]) -> None:
+    """Refuses a table whose first column reads as a header should, while its header does not."""
+    if len(named) < 4 or not 2 <= len(layout.rows) <= MOST_COLUMNS:
+        return
+    firsts = [
+        [tidy(cell_text(c)) for c in row] for row in grid.cells[np.ix_(layout.rows, layout.columns[:2])]
+    ]
+    down = [
+        (name, unit or unit_in(beside) or "")
+        for first, beside in firsts
+        for name, unit in [split_unit(first)]
+    ]
+
+    def measured(names: list[tuple[str, str]]) -> list[str]:
+        keys = ((name, vocabulary.recognise(name, unit), unit) for name, unit in names)
+        return [name for name, key, unit in keys if vocabulary.is_measure(key) or units.is_unit(unit)]
+
+    found, across = measured(down), measured([(h.name, h.unit) for h in named[1:]])
+    # "Ring 1 m", "Ring 2 m" are names of samples, and a list of results repeats its names.
+    varied = len({shape(name) for name in found}) >= max(2, len(down) / 2)
+    if varied and len(across) < len(named) / 4:
+        raise UserError(
+            f"The table is transposed: {wording.listing(map(quoted, found), 3)} run down column "
+            f"{letters(layout.columns[0])}, and each sample must be a row; in Excel, copy the table and use "
+            "Paste Special, Transpose (or give the range, to read it as it stands)."
+        )
 
 
 def _texts(grid: Grid, layout: Layout) -> list[list[str]]:

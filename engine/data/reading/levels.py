@@ -17,12 +17,14 @@ from engine.data.reading.numbers import BLANK_MARKS, Form, form_of
 from engine.data.table import Column, Kind
 
 MOST_LEVELS = 100
+_DITTO = ('"', "''", "”", "〃", "-do-", '-"-', "-//-", "ditto", "Ditto", "同上")
 
 
 def with_levels(column: Column, raw: Cells, quantity: str, chosen_kind: str, report: Report) -> Column:
     cells = raw.tolist()
     spelt = {cell: " ".join(cell_text(cell).split()) for cell in set(cells)}
     texts = [spelt[cell] for cell in cells]
+    _carry_down(texts, quantity, report)
     counts = Counter(texts)
     marks = {
         t for t in counts if t and (t.lower() in BLANK_MARKS or (t[0] == "#" and form_of(t) is Form.ERROR))
@@ -36,7 +38,9 @@ def with_levels(column: Column, raw: Cells, quantity: str, chosen_kind: str, rep
         )
     spellings: dict[str, list[str]] = defaultdict(list)
     for text in (text for text in counts if text and text not in marks):
-        spellings["".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")].append(text)
+        # Turkish pairs İ with i, and I with ı.
+        folded = unicodedata.normalize("NFKC", text).replace("İ", "i").replace("ı", "i").casefold()
+        spellings["".join(folded.split()).rstrip(".")].append(text)
     kind = Kind(chosen_kind or _category_or_text(quantity, len(spellings), len(texts) - counts[""]))
     groups = (
         list(spellings.values()) if kind is Kind.CATEGORY else [[t] for g in spellings.values() for t in g]
@@ -57,6 +61,21 @@ def with_levels(column: Column, raw: Cells, quantity: str, chosen_kind: str, rep
     codes = {level: float(code) for code, level in enumerate(levels)}
     values = np.array([codes[level_of[text]] if text in level_of else np.nan for text in texts])
     return replace(column, values=values, kind=kind, levels=tuple(levels), ordered=ordered)
+
+
+def _carry_down(texts: list[str], quantity: str, report: Report) -> None:
+    """Fills in ditto marks, and the blanks below a borehole that is named only beside its first sample."""
+    names = [text for text in texts if text]
+    once_each = quantity == "borehole" and texts[0] and len(set(names)) == len(names) <= len(texts) / 2
+    marks = {*_DITTO, *([""] if once_each else [])}
+    if marks.isdisjoint(texts):
+        return
+    carried = np.zeros(len(texts), bool)
+    for row in range(1, len(texts)):
+        if texts[row] in marks:
+            texts[row], carried[row] = texts[row - 1], True
+    if carried.any():
+        report(carried, "given the value of the cell above", bool(once_each))
 
 
 def _category_or_text(quantity: str, levels: int, cells: int) -> Kind:

@@ -111,8 +111,10 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     start = area.top + header_rows
     body = area._replace(top=start)
     left_out: dict[int, str] = {}
+    doubtful: list[int] = []
     if start < area.bottom and not grid.header_rows:
-        left_out = Body(grid, body, header_rows, number_columns(grid, body)).not_data()
+        judged = Body(grid, body, header_rows, number_columns(grid, body))
+        left_out, doubtful = judged.not_data(), judged.doubtful
     if settings.every_row:
         end = next(
             (row for row in range(area.bottom - 1, start, -1) if left_out.get(row, REMARK) == REMARK), start
@@ -139,6 +141,9 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
         *_outside_notes(grid, block._replace(bottom=area.bottom)),
         *_row_notes(grid, block, left_out, settings.every_row),
     ]
+    if doubtful := [row for row in doubtful if row not in left_out and row + 1 not in settings.kept_rows]:
+        message = "labelled like a summary, but not the mean or total of the rows above"
+        notes.append(Note(f"Kept {rows_named(doubtful)}, {message}.", warning=True))
     if not header_rows:
         notes.append(Note("No header was found, so the columns are named by their letters.", warning=True))
     if header_rows > 1 and not grid.header_rows:
@@ -163,9 +168,10 @@ def _row_notes(grid: Grid, block: Block, left_out: dict[int, str], warn: bool) -
     for reason, rows in by_reason.items():
         first = next((c for c in grid.cells[rows[0], block.left : block.right] if is_word(c)), "")
         example = f" ({quoted(cell_text(first))})" if first else ""
-        notes.append(
-            Note(f"Left out {rows_named(rows)}, {reason}{example}.", warning=warn or reason == NEXT_TABLE)
+        may_be_data = reason == NEXT_TABLE or (
+            reason == REMARK and any(map(is_number, grid.cells[rows, block.left : block.right].flat))
         )
+        notes.append(Note(f"Left out {rows_named(rows)}, {reason}{example}.", warning=warn or may_be_data))
     return notes
 
 

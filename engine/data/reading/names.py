@@ -7,6 +7,8 @@ import re
 from engine.data import units, vocabulary
 
 _FULL_WIDTH = str.maketrans("（）［］【】％／", "()[][]%/")
+# How m² and m³ are spelt once a Western file has been through a Central European or Cyrillic Windows.
+_POWERS = re.compile(r"(?<=m)[˛Іłі](?![^\W_])")
 _BRACKET = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]|\{([^{}]*)\}")
 NO_UNIT = frozenset({"-", "–", "—", "--", "/", "none", "unitless", "dimensionless"})
 CLOCK_FORMATS = re.compile(r"h{1,2}:mm(:ss)?|mm:ss|[dmy]{1,4}([-/.][dmy]{1,4}){2}(.?hh:mm(:ss)?)?", re.I)
@@ -24,7 +26,8 @@ _ALSO_WORDS = re.compile(
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.translate(_FULL_WIDTH).split())
+    text = _POWERS.sub(lambda sign: "²" if sign[0] in "˛І" else "³", text.translate(_FULL_WIDTH))
+    return " ".join(text.split())
 
 
 def unit_in(text: str) -> str | None:

@@ -12,27 +12,7 @@ from engine.data import units
 from engine.data.reading.grid import Cell
 
 # Marks that mean "no value" in any column.
-BLANK_MARKS = frozenset(
-    {
-        "-",
-        "--",
-        "---",
-        "–",
-        "—",
-        "−",
-        "?",
-        "/",
-        ".",
-        "n/a",
-        "na",
-        "n.a.",
-        "#n/a",
-        "nan",
-        "null",
-        "<na>",
-        "\\n",
-    }
-)
+BLANK_MARKS = frozenset(r"- -- --- – — − ? / . n/a na n.a. #n/a nan null <na> \n".split())  # noqa: SIM905
 _NOT_TESTED = re.compile(
     r"n[./ ]?[adtrmvp]\.?|none|nil|x+|tb[acd]|missing|unknown|void|failed|invalid|pending|bdl|k\.? ?a\.?|无|未测"
     r"|not? (tested|measured|available|recorded|applicable|determined|detected|data|test|result|sample|value)"
@@ -114,6 +94,18 @@ def read_number(text: str) -> Reading:
     limit = (found["limit"] or "")[:1].replace("≤", "<").replace("≥", ">")
     annotated = bool(found["about"] or found["footnote"] or found["spread"] is not None)
     return Reading(Form.NUMBER, point, comma, limit, unit, annotated)
+
+
+def middle_of(text: str) -> float | None:
+    """55 of "50-60"; None of anything but a plain range."""
+    if len(parts := re.split(r"(?<=\d) ?(?:[-–—~]|to) ?(?=\w)", text.strip())) != 2:
+        return None
+    first, last = map(read_number, parts)
+    low, high = first.value("."), last.value(".")
+    if low is None or high is None or first.form is not last.form or first.ambiguous or last.ambiguous:
+        return None
+    plain = first.form is Form.CHAINAGE or (low < high and not (first.unit or last.unit or first.limit))
+    return float(f"{(low + high) / 2:.14g}") if plain else None
 
 
 def _value(sign: str, digits: str, power: str, mark: str) -> float | None:

@@ -28,6 +28,10 @@ from engine.progress import Progress, part
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _LOCKED = "The workbook is protected by a password; save a copy without one and open that."
 _DAMAGED = "The file is damaged, or is not a workbook; open it in Excel and save it again."
+_OLD_FORMAT = (
+    "In an .xls file, hidden rows and uncalculated formulas cannot be told from the rest, and 85% is read as "
+    "0.85; save it as .xlsx to have them noted."
+)
 _FAULTS = (
     CalamineError,
     BadZipFile,
@@ -94,7 +98,8 @@ class _Workbook:
         if len(self._names) == 1:
             return best
         others = wording.listing(f'"{name}"' for name in self._names if name != best.sheet)
-        return replace(best, notes=(Note(f'Sheet "{best.sheet}" was read; the workbook also has {others}.'),))
+        note = Note(f'Sheet "{best.sheet}" was read; the workbook also has {others}.')
+        return replace(best, notes=(note, *best.notes))
 
     def _sheet(self, name: str, progress: Progress) -> Grid:
         survey = self._ods.get(name, Survey())
@@ -123,6 +128,7 @@ class _Workbook:
             hidden_columns=frozenset(survey.hidden_columns),
             uncalculated=tuple(survey.uncalculated),
             percentages=tuple(survey.percentages),
+            notes=() if self._package else (Note(_OLD_FORMAT),),
         )
 
 
