@@ -20,13 +20,13 @@ from engine.predictors.blend import Blend
 from engine.predictors.kernels import Kernel
 
 _STYLES = {
-    MemberKey.PROCESS: Style(blocks=3),
+    MemberKey.PROCESS: Style(blocks=2),
     MemberKey.LOG_PROCESS: Style(log_target=True, power=0, layer_doubt=0.4, robust=True),
     MemberKey.ROBUST_PROCESS: Style(
         (Kernel.MATERN_32,), rate_doubt=0.2, layer_doubt=0.3, robust=True, places=True
     ),
     MemberKey.SELECTIVE_PROCESS: Style(
-        (Kernel.MATERN_52,), power=0.8, power_doubt=0.15, rate_doubt=1.0, swell_doubt=0.01, blocks=2
+        (Kernel.MATERN_52,), power=None, power_doubt=0.3, rate_doubt=2.0, swell_doubt=0.01, trend=-6, blocks=2
     ),
     MemberKey.POWER_LAW: Style((), log_target=True, power=0, power_doubt=0.1, swell_doubt=0.01),
     MemberKey.TREND: Style((), power=0.9, power_doubt=0.3, swell_doubt=0.01),
@@ -62,13 +62,13 @@ class Automatic(Regressor):
             weights[weights > 0],
             _DISSENT * float(np.sqrt(np.mean((errors @ weights) ** 2))),
         )
-        self.details_ = dict(members[MemberKey.PROCESS].details)
+        self.details_ = dict(members[MemberKey.SELECTIVE_PROCESS].details)
         for key, weight, own in zip(members, weights, errors.T, strict=True):
             self.details_[detail_name(key)] = np.array([weight, np.sqrt(np.mean(own**2))])
         return self
 
     def details(self) -> dict[str, Vector]:
-        """Each member's weight and out-of-fold RMSE, and the first Gaussian process's details."""
+        """Each member's weight and out-of-fold RMSE, and the selective Gaussian process's details."""
         return self.details_
 
     def remarks(self) -> list[str]:
@@ -90,9 +90,9 @@ def _sitting_out(lesson: Lesson) -> tuple[list[MemberKey], list[str]]:
     if lesson.directions.any():
         excuse([MemberKey.SUPPORT_VECTORS], "they cannot obey a direction")
     if len(lesson.sampled) < len(lesson.y):
-        excuse([MemberKey.ROBUST_PROCESS, MemberKey.SUPPORT_VECTORS], "the log is too long for them to help")
+        excuse([MemberKey.PROCESS, MemberKey.SUPPORT_VECTORS], "they would add little on so long a log")
         remarks.append(
             f"Boosted trees learnt from all {len(lesson.y):,} rows; the other members, for speed, "
-            f"from a random {len(lesson.sampled):,}."
+            f"from random samples of {len(lesson.sampled):,} or more."
         )
     return absent, remarks

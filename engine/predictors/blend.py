@@ -23,7 +23,8 @@ class Blend(Predictor):
     dissent: float
 
     def predict(self, x: Matrix) -> Vector:
-        votes = np.column_stack([member.predict(x) for member in self.members])
+        with np.errstate(over="ignore"):  # the power of a wild input, which its member then holds in range
+            votes = np.column_stack([member.predict(x) for member in self.members])
         return consensus(votes, self.weights, self.dissent)
 
     def check(self, width: int) -> None:

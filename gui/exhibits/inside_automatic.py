@@ -23,14 +23,12 @@ def exhibits(result: Result, model: ModelResult) -> list[Exhibit]:
 
 
 def _members(model: ModelResult, error_label: str) -> list[Exhibit]:
-    tried = [
-        (*MEMBERS[key], *model.details[name])
-        for key in MEMBERS
-        if (name := detail_name(key)) in model.details
-    ]
+    tried = {key: model.details[name] for key in MEMBERS if (name := detail_name(key)) in model.details}
     if not tried:
         return []
-    names, purposes, weights, errors = zip(*sorted(tried, key=lambda row: (-row[2], row[3])), strict=True)
+    order = sorted(tried, key=lambda key: (-tried[key][0], tried[key][1]))
+    names, purposes = zip(*(MEMBERS[key] for key in order), strict=True)
+    weights, errors = np.array([tried[key] for key in order]).T
     used = np.count_nonzero(weights)
     sheet = Sheet(
         "Members of the blend",
@@ -45,7 +43,7 @@ def _members(model: ModelResult, error_label: str) -> list[Exhibit]:
     )
 
     def draw(canvas: Canvas) -> None:
-        plot, shares = canvas.plot("Weight (%)"), 100 * np.array(weights[:used])
+        plot, shares = canvas.plot("Weight (%)"), 100 * weights[:used]
         draw_bars(canvas, plot, names[:used], shares, theme.model_colour(model.key), format="{:.0f}%".format)
 
     caption = (

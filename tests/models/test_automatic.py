@@ -74,7 +74,7 @@ def test_a_shuffled_target_gives_no_skill_and_does_no_harm():
 def test_a_long_log_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(member, "MOST_SAMPLED_ROWS", 150)
     fitted, (x, truth) = Automatic().fit(*power_law(600)), power_law(200, 1, noise=0)
-    assert "all 600 rows" in fitted.remarks()[-1] and "random 150" in fitted.remarks()[-1]
+    assert "all 600 rows" in fitted.remarks()[-1] and "samples of 150" in fitted.remarks()[-1]
     assert r2_score(truth, fitted.predict(x)) > 0.95
 
 

@@ -34,14 +34,18 @@ class Style:
 
     kernels: tuple[Kernel, ...] = (Kernel.MATERN_52, Kernel.EXPONENTIAL)  # one per layer, broadest first
     log_target: bool = False
-    power: float = 0.4  # of each input, most probably
+    power: float | None = 0.4  # of each input, most probably; None: whatever evens out its values
     power_doubt: float = 0.4  # each doubt is a prior's standard deviation
     rate_doubt: float = 0.5  # of an input's log rate in all layers
     layer_doubt: float = 0.5  # and of its departure from that in one layer
     swell_doubt: float = 0.4
+    trend: float = -1.5  # the logarithm of the trend's variance, most probably
     robust: bool = False  # outliers count for less
     places: bool = False  # what a stretch or group shares beyond its inputs is noise
     blocks: int = 1  # of rows, at most, that the settings are chosen on
+
+    def powers(self, warping: Warping) -> Vector:
+        return warping.evening_powers() if self.power is None else np.full(warping.width, float(self.power))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +100,8 @@ class Evidence:
 
         bounds = np.tile([-6.0, 6.0], (len(centre), 1))
         # Past a power of one, a wild input would be made wilder.
-        width = len(self.free)
-        bounds[:width] = (np.array([-0.5, 1.0]) - self.style.power) / step[0]
+        room = np.minimum(-0.5 - prior.powers, 0), np.maximum(1 - prior.powers, 0)
+        bounds[: len(self.free)] = np.column_stack(room) / step[0]
         options = {"maxfun": 35, "ftol": 1e-4, "gtol": 0.1}
         found = optimize.minimize(
             cost, 0 * centre, method="L-BFGS-B", jac=True, bounds=bounds, options=options
@@ -115,15 +119,23 @@ class Evidence:
         style, width, layers = self.style, len(self.free), np.arange(len(self.style.kernels))
         rates = layers - 0.3 * (len(layers) - 1) - np.log(max(self.free.sum(), 1)) / 2
         prior = Settings(
-            np.full(width, style.power),
+            style.powers(self.warping),
             np.zeros(width),
             rates,
             np.zeros(len(layers) * width),
             -1.0 - layers,
-            np.full(3, -1.5),
+            np.array([style.trend, -1.5, -1.5]),
             np.zeros(2),
         )
-        doubts = style.power_doubt, style.rate_doubt, 0.3, style.layer_doubt, 1.5, 2.0, style.swell_doubt
+        doubts = (
+            style.power_doubt,
+            style.rate_doubt,
+            0.6 * style.rate_doubt,
+            style.layer_doubt,
+            1.5,
+            2.0,
+            style.swell_doubt,
+        )
         return prior, prior.like(np.repeat(doubts, [len(getattr(prior, f.name)) for f in fields(prior)]))
 
     def _block_cost(

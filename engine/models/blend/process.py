@@ -23,6 +23,7 @@ from engine.validation.layout import Layout
 
 _MOST_CANDIDATES = 1600
 _MOST_CENTRES = 1000
+_ROWS_AT_ONCE = 128
 _NEGLIGIBLE = 0.02  # of the noise: a row that adds less than this to the others is not made a centre
 _MOST_GUESS = 2.5  # standard deviations
 _FREEDOM = 4  # of the Student's t distribution that outliers are taken to follow
@@ -37,7 +38,7 @@ def fit_process(whole: Lesson, style: Style, draw: int = 0) -> Member:
     y, warping = target.apply(lesson.y), Warping(lesson.x)
     free = lesson.directions == 0
     places = _places(lesson.layout) if style.places else np.empty((len(y), 0))
-    _, guess = _first_guess(warping.features(np.full(len(free), style.power)), lesson.y, free)
+    _, guess = _first_guess(warping.features(style.powers(warping)), lesson.y, free)
     settings = Evidence(style, warping, y, guess, places, free).best(generator)
 
     x = warping.features(settings.powers)
@@ -49,11 +50,12 @@ def fit_process(whole: Lesson, style: Style, draw: int = 0) -> Member:
     ]
     centres, factor, local = _local_features(x, style, settings, lengths, generator)
     # What the centres cannot express counts as noise.
-    noise += amplitude**2 * np.maximum(np.exp(settings.sizes).sum() - (local**2).sum(axis=1), 0)
+    noise += amplitude**2 * np.maximum(np.exp(settings.sizes).sum() - np.einsum("ij,ij->i", local, local), 0)
     trend, place = np.exp(settings.variances[:2] / 2) / [np.sqrt(len(free)), 1]
     features = np.hstack(
         [amplitude[:, None] * place * places, amplitude[:, None] * local, np.ones((len(x), 1)), trend * x]
     )
+    del local  # of a long log, each such matrix takes 64 MB
     if style.robust:
         noise = _doubting_outliers(features, y, noise)
     weights, held_out = _regress(lesson, features, y, noise, places.shape[1])
@@ -110,7 +112,9 @@ def _local_features(
     def covariance(a: Matrix, b: Matrix) -> Matrix:
         total = np.zeros((len(a), len(b)))
         for kernel, size, length in zip(style.kernels, np.exp(settings.sizes), lengths, strict=True):
-            total += size * kernel.of(cdist(a / length, b / length, "sqeuclidean"))
+            for start in range(0, len(a), _ROWS_AT_ONCE):
+                rows = slice(start, start + _ROWS_AT_ONCE)
+                total[rows] += size * kernel.of(cdist(a[rows] / length, b / length, "sqeuclidean"))
         return total
 
     candidates = x[spread_rows(len(x), _MOST_CANDIDATES, int(generator.integers(2**31)))]
@@ -119,15 +123,19 @@ def _local_features(
     factor, pivots, rank, _ = lapack.dpstrf(among, tol=negligible, lower=True)
     rank = min(rank, _MOST_CENTRES)
     centres, factor = candidates[pivots[:rank] - 1], np.tril(factor[:rank, :rank])
-    return centres, factor, linalg.solve_triangular(factor, covariance(x, centres).T, lower=True).T
+    return (
+        centres,
+        factor,
+        linalg.solve_triangular(factor, covariance(x, centres).T, lower=True, overwrite_b=True).T,
+    )
 
 
 def _doubting_outliers(features: Matrix, y: Vector, noise: Vector) -> Vector:
     """More noise for each row that the others fail to predict: one step towards Student's t errors."""
     scaled, scaled_y = features / np.sqrt(noise)[:, None], y / np.sqrt(noise)
     factor = linalg.cholesky(scaled.T @ scaled + np.eye(scaled.shape[1]), lower=True)
-    whitened = linalg.solve_triangular(factor, scaled.T, lower=True)
-    room = np.maximum(1 - (whitened**2).sum(axis=0), 1e-9)  # one less the leverage
+    whitened = linalg.solve_triangular(factor, scaled.T, lower=True, overwrite_b=True)
+    room = np.maximum(1 - np.einsum("ij,ij->j", whitened, whitened), 1e-9)  # one less the leverage
     surprise = (scaled_y - (whitened @ scaled_y) @ whitened) ** 2 / room
     return noise * (1 + np.maximum(surprise - 1, 0) / (_FREEDOM + 1) / room)
 

@@ -11,32 +11,34 @@ from engine.models.blend.warping import Warping
 from engine.models.fitting import build
 from engine.models.preprocessing import fit_encoding, fit_target_scale
 from engine.predictors.encoding import Pipeline
-from engine.recipe import Scaling, Value
+from engine.recipe import Scaling, Scheme, Value
 
-MOST_SUPPORT_ROWS = 1500
-_MOST_BOOSTED_ROWS = 200_000
+_MOST_SUPPORT_ROWS = 1500
 _MOST_FOLD_ROWS = 25_000
-_LEAVES_PER_TREE = 1000  # at most, roughly: this bounds the size of a project file
+_MOST_ROWS_IN_TREES = 500_000  # trees × rows, which bounds the size of a project file
 
 
-def extra_trees(whole: Lesson) -> Member:
-    lesson = whole.sample
-    encoding = fit_encoding(lesson.x, scaling=Scaling.STANDARD)
+def extra_trees(lesson: Lesson) -> Member:
+    encoding = fit_encoding(lesson.sample.x, scaling=Scaling.STANDARD)
     target = fit_target_scale(lesson.y, standardise=True)
     x, y = encoding.apply(lesson.x), target.apply(lesson.y)
+    # In random folds of a dense log, the nearest few rows are the best guide. On new ground they are not.
+    fine = lesson.layout.scheme is Scheme.RANDOM
+    rows = spread_rows(len(y), _MOST_FOLD_ROWS, lesson.seed) if fine else lesson.sampled
+    trees = min(_MOST_ROWS_IN_TREES // len(rows), 100)
 
-    def forest(trees: int) -> Any:
+    def forest(count: int) -> Any:
         settings: dict[str, Value] = {
-            "n_estimators": trees,
-            "min_samples_leaf": max(2, len(y) // _LEAVES_PER_TREE),
-            "max_features": min(max(1, round(0.6 * x.shape[1])), 25),
+            "n_estimators": count,
+            "min_samples_leaf": 2 if fine else max(2, len(rows) // 1000),
+            "max_features": min(max(1, round(0.7 * x.shape[1])), 20),
         }
         directions = lesson.directions if lesson.directions.any() else None
         return build("extra-trees", settings, lesson.seed).set_params(monotonic_cst=directions)
 
-    held_out = _held_out(lesson, lambda: forest(30), x, y, len(y))
+    held_out = target.restore(_held_out(lesson, lambda: forest(max(trees // 4, 8)), x, y, len(rows)))
     # The mean of measured values needs no limits.
-    return Member(Pipeline(encoding, forest(100).fit(x, y).predictor(), target), target.restore(held_out))
+    return Member(Pipeline(encoding, forest(trees).fit(x[rows], y[rows]).predictor(), target), held_out)
 
 
 def boosted_trees(lesson: Lesson) -> Member:
@@ -45,10 +47,10 @@ def boosted_trees(lesson: Lesson) -> Member:
     target = fit_target_scale(lesson.y, standardise=True)
     x, y = encoding.apply(lesson.x), target.apply(lesson.y)
 
-    def booster() -> Any:
+    def booster(haste: int = 1) -> Any:
         settings: dict[str, Value] = {
-            "n_estimators": 250,
-            "learning_rate": 0.05 if len(y) < 5000 else 0.07,
+            "n_estimators": 250 // haste,
+            "learning_rate": haste * (0.05 if len(y) < 5000 else 0.07),
             "num_leaves": int(np.clip(np.sqrt(len(y)) / 3, 4, 48)),
             "min_child_samples": int(np.clip(len(y) // 200, 3, 30)),
         }
@@ -60,9 +62,9 @@ def boosted_trees(lesson: Lesson) -> Member:
             monotone_constraints=lesson.directions.tolist() if lesson.directions.any() else None,
         )
 
-    held_out = _held_out(lesson, booster, x, y, _MOST_FOLD_ROWS)
-    rows = spread_rows(len(y), _MOST_BOOSTED_ROWS, lesson.seed)
-    return tempered(lesson, encoding, booster().fit(x[rows], y[rows]).predictor(), target, held_out)
+    # Half the trees with steps twice as long judge it just as well.
+    held_out = _held_out(lesson, lambda: booster(haste=2), x, y, _MOST_FOLD_ROWS)
+    return tempered(lesson, encoding, booster().fit(x, y).predictor(), target, held_out)
 
 
 def support_vectors(whole: Lesson) -> Member:
@@ -74,8 +76,8 @@ def support_vectors(whole: Lesson) -> Member:
     def machine() -> Any:
         return build("svm", {"C": 2.0, "epsilon": 0.1, "gamma": 1 / x.shape[1]}, lesson.seed)
 
-    held_out = _held_out(lesson, machine, x, y, MOST_SUPPORT_ROWS)
-    rows = spread_rows(len(y), MOST_SUPPORT_ROWS, lesson.seed)
+    held_out = _held_out(lesson, machine, x, y, _MOST_SUPPORT_ROWS)
+    rows = spread_rows(len(y), _MOST_SUPPORT_ROWS, lesson.seed)
     return tempered(whole, encoding, machine().fit(x[rows], y[rows]).predictor(), target, held_out)
 
 

@@ -13,7 +13,7 @@ class Warping:
     """An input is measured from zero if it is positive and near zero, else from just below its least value."""
 
     def __init__(self, x: Matrix) -> None:
-        low, high = x.min(axis=0), x.max(axis=0)
+        low, high, self.width = x.min(axis=0), x.max(axis=0), x.shape[1]
         self._range = np.where(high > low, high - low, 1.0)
         self._origin = np.where(
             (low > 0) & (low < _FAR_FROM_ZERO * self._range), 0, low - _MARGIN * self._range
@@ -28,7 +28,7 @@ class Warping:
 
     def encoding(self, powers: Vector) -> Encoding:
         """Gives `features` from any rows."""
-        values, width = self._powered(powers), len(powers)
+        values, width = self._powered(powers), self.width
         return Encoding(
             np.arange(width),
             np.full(width, VALUE),
@@ -40,6 +40,13 @@ class Warping:
             values.mean(axis=0),
             self._spread(values),
         )
+
+    def evening_powers(self) -> Vector:
+        """The powers under which each input is most nearly normal, by Box and Cox's likelihood."""
+        tried = np.linspace(-1, 3, 17)
+        spreads = np.array([self._powered(np.full(self.width, power)).std(axis=0) for power in tried])
+        likelihood = np.outer(tried, self._logs.mean(axis=0)) - np.log(np.maximum(spreads, 1e-300))
+        return np.where(self._two_valued, 1.0, tried[likelihood.argmax(axis=0)])
 
     def _powered(self, powers: Vector) -> Matrix:
         powers = np.where(np.abs(powers) < 1e-12, 1e-12, powers)

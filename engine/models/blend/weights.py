@@ -11,7 +11,7 @@ _RESAMPLES = 40
 _STRETCHES = 20
 _LARGE_MISS = 3  # medians; beyond this a row's loss grows in proportion, not as the square
 _SMALLEST = 0.02  # a lighter member is not worth its time and size
-_EVENNESS = 0.3  # the pull towards equal weights at 100 independent rows; it fades as their root grows
+_EVENNESS = 0.15  # the pull towards equal weights at 100 independent rows; it fades as their root grows
 
 
 def blend_weights(errors: Matrix, layout: Layout, seed: int) -> Vector:

@@ -17,6 +17,7 @@ ENTRIES = (
         blank_flags=True,
         takes_preprocessing=False,
         monotone="directions",
+        most_rows=200_000,
         explain_rows=60,
         cost=2.5,
     ),

@@ -17,8 +17,8 @@ class MemberKey(StrEnum):
 
 # Each member's name, and what it adds.
 MEMBERS = {
-    MemberKey.PROCESS: ("Gaussian process", "A trend, a broad surface and fine detail"),
-    MemberKey.LOG_PROCESS: ("Log Gaussian process", "The same for effects that multiply"),
+    MemberKey.PROCESS: ("Two-scale Gaussian process", "A trend, a broad surface and fine detail"),
+    MemberKey.LOG_PROCESS: ("Log Gaussian process", "Effects that multiply each other"),
     MemberKey.ROBUST_PROCESS: ("Robust Gaussian process", "Discounts outliers and local quirks"),
     MemberKey.SELECTIVE_PROCESS: ("Selective Gaussian process", "Drops inputs that say little"),
     MemberKey.POWER_LAW: ("Power law", "A product of powers of the inputs"),
