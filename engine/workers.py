@@ -170,8 +170,10 @@ class Pool:
         if not workers:
             time.sleep(_POLL_SECONDS)
             return
-        ready = wait([worker.connection for worker in workers], _POLL_SECONDS)
-        yield from (worker for worker in workers if worker.connection in ready)
+        # On Windows, a worker that dies before it has taken its end of the pipe never closes it.
+        signs = [(worker, (worker.connection, worker.process.sentinel)) for worker in workers]
+        ready = wait([sign for _, own in signs for sign in own], _POLL_SECONDS)
+        yield from (worker for worker, own in signs if any(sign in ready for sign in own))
 
 
 class _Worker:
@@ -202,6 +204,8 @@ class _Worker:
 
     def listen(self) -> tuple[str, Any]:
         try:
+            if not self.connection.poll():
+                raise EOFError
             kind, content = self.connection.recv()
         except (EOFError, OSError):
             self.process.join(1)
