@@ -1,0 +1,1 @@
+"""Builds the Windows and Linux bundles, and tries each as a user would. See docs/installing.md."""

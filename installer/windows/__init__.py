@@ -1,0 +1,1 @@
+"""The Windows setup program and portable zip."""
