@@ -95,7 +95,7 @@ def pair(result: Result, found: Dependence, as_surface: bool = False) -> Figure:
         lambda canvas: draw(canvas, samples, found, near),
         joined(sentences.surface(samples, found), sentences.not_causal(columns)),
         data,
-        aspect=0.6,
+        aspect=0.55,
     )
 
 

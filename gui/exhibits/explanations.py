@@ -37,7 +37,7 @@ def importance(result: Result, key: str, most: int = _MOST_BARS) -> Figure:
         lambda canvas: importance_plots.bars(canvas, key, names, rises, samples.target),
         _importance_caption(result, key),
         partial(importance_sheet, result),
-        aspect=_aspect_of_rows(len(shown), 24),
+        aspect=_aspect_of_rows(len(shown), 24 if len(shown) < 8 else 19),
     )
 
 
@@ -134,7 +134,7 @@ def all_contributions(result: Result, found: Contributions) -> Figure:
             _estimated(found),
         ),
         partial(_contributions_sheet, samples, found),
-        aspect=_aspect_of_rows(len(shown) + 1, 36),
+        aspect=_aspect_of_rows(len(shown) + 1, 34 if len(shown) < 8 else 26),
     )
 
 

@@ -245,12 +245,17 @@ class ExplainPage(Page):
 
     def _request(self, what: object, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> str:
         """A job in hand is left to end: stopping it would restart its worker, which takes longer."""
+
+        def finish(value: Any) -> None:
+            self._tried = None
+            done(value)
+
         if not self.runner.busy:
             if self._tried == (self.result, what):
-                self._start = partial(self.runner.start, work, done)
+                self._start = partial(self.runner.start, work, finish)
                 return "This was stopped before it was ready. Press Compute to start again."
             self._tried = self.result, what
-            self.runner.start(work, done)
+            self.runner.start(work, finish)
         return "Working it out…"
 
     def _insist(self) -> None:

@@ -12,6 +12,7 @@ from engine.explain.shapley import Contributions
 from engine.samples import Samples
 from gui import theme
 from gui.plots.canvas import Canvas
+from gui.plots.effect_curves import shortened
 from gui.plots.legend import Key
 from gui.plots.shapes import Shape, Shapes, Tag, rectangle
 
@@ -34,7 +35,12 @@ def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     # The same decimals throughout, so that the reader can add them up.
     decimals = int(np.clip(2 - np.floor(np.log10(span)), 0, 10))
     plot = canvas.plot(f"Predicted {wording.subject(target.label)}")
-    canvas.categories(plot, "left", ["Average prediction", *names, "This prediction"], widest=230)
+    canvas.categories(
+        plot,
+        "left",
+        ["Average prediction", *(shortened(canvas, n, 230) for n in names), "This prediction"],
+        widest=230,
+    )
     shapes, tags = [], []
     for row, (start, end) in enumerate(pairwise(places), 1):
         shapes.append(Shape(rectangle(start, end, row - 0.32, row + 0.32), _UP if end > start else _DOWN))
@@ -57,7 +63,7 @@ def swarms(canvas: Canvas, samples: Samples, found: Contributions) -> None:
             f"Contribution to predicted {wording.subject(samples.target.name)}", samples.target.unit
         )
     )
-    canvas.categories(plot, "left", [samples.inputs[i].name for i in shown])
+    canvas.categories(plot, "left", [shortened(canvas, samples.inputs[i].name) for i in shown])
     canvas.rule(plot, 0, vertical=True)
     values = found.values[:, shown]
     heights = np.column_stack([row + _piled(own, np.ptp(values)) for row, own in enumerate(values.T)])

@@ -68,7 +68,7 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         if panel.column.has_levels:
             _levels(canvas, plot, panel, sideways, room)
         else:
-            _curves(canvas, plot, panel)
+            _curves(canvas, plot, panel, small=len(panels) > 2)
         canvas.hover(plot, partial(_told, panel, unit, sideways))
     canvas.legend(*(line.key for line in reversed(panels[0].lines)))
     if panels[0].individual is not None:
@@ -89,7 +89,7 @@ def _mark_not_causal(canvas: Canvas, plot: Plot) -> None:
     mark.setPos(3, 1)
 
 
-def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:
+def _curves(canvas: Canvas, plot: Plot, panel: Panel, small: bool) -> None:
     if panel.individual is not None:
         x = np.tile(np.append(panel.grid, np.nan), len(panel.individual))
         y = np.pad(panel.individual, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
@@ -103,11 +103,15 @@ def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:
         canvas.points(plot, panel.grid, panel.lines[-1].values, panel.lines[-1].key.colour)
     plot.setXRange(panel.grid[0], panel.grid[-1], padding=0.04)
     mark_deciles(canvas, plot, panel.column)
+    if canvas.paper and small and (span := np.ptp(panel.grid)):
+        # A lone tick gives no scale, and paper cannot be zoomed: the widest step that gives two.
+        steps = 10.0 ** np.floor(np.log10(span)) * np.array([5, 2, 1, 0.5, 0.2])
+        ticks = np.floor(panel.grid[-1] / steps) - np.ceil(panel.grid[0] / steps) + 1
+        plot.getAxis("bottom").setTickSpacing(levels=[(steps[np.argmax(ticks >= 2)], 0)])
 
 
 def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int) -> None:
     names = [panel.column.text(level) for level in panel.grid]
-    # Long names of rock types often differ only in their ends.
     names = [shortened(canvas, name, int(0.68 * room)) for name in names] if sideways else names
     canvas.categories(plot, "left" if sideways else "bottom", names, room)
     places, turn = np.arange(len(names), dtype=float), -1 if sideways else 1
@@ -122,7 +126,8 @@ def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int)
         canvas.points(plot, at[0], at[1], line.key.colour, size=3 + 2.4 * line.width, hollow=hollow)
 
 
-def shortened(canvas: Canvas, text: str, pixels: int) -> str:
+def shortened(canvas: Canvas, text: str, pixels: int = 190) -> str:
+    """Cut in the middle, because long names often differ only in their ends."""
     return QFontMetrics(theme.font(canvas.text_size)).elidedText(text, Qt.TextElideMode.ElideMiddle, pixels)
 
 

@@ -20,7 +20,7 @@ from gui.plots.shapes import Shape, Shapes, Tag, outline, rectangle
 def bars(canvas: Canvas, key: str, names: Sequence[str], rises: Matrix, target: Column) -> None:
     """One model: `rises` is inputs × shuffles."""
     plot = canvas.plot(wording.labelled("Rise in held-out RMSE when shuffled", target.unit))
-    canvas.categories(plot, "left", names)
+    canvas.categories(plot, "left", [shortened(canvas, name) for name in names])
     low, high = _reach(rises)
     shapes = [shape for row, own in enumerate(rises) for shape in _bar(canvas, key, 0, own, row)]
     tags = [

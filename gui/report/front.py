@@ -53,7 +53,7 @@ def front(project: Project) -> list[Block]:
     names = [samples.inputs[i].name for i in ranked_inputs(result, result.model().key)]
     scope = (
         f"This note predicts {wording.subject(samples.target.label)} "
-        f"from {wording.listing(names, MOST_INPUTS)}. It rests on "
+        f"from {wording.listing(names, 10)}. It rests on "
         f"{wording.count(len(samples), 'sample')}{f' in {result.source.label}' if result.source.file else ''}, "
         f"in which {samples.target.name} runs from {_covered(samples.target)}."
     )

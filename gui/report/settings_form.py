@@ -2,9 +2,11 @@
 
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QCheckBox,
     QDateEdit,
     QFileDialog,
@@ -73,10 +75,12 @@ class SettingsForm(QWidget):
             ("Logo", holder(row(self.logo, self.no_logo, STRETCH))),
         )
         fields.setVerticalSpacing(4)
+        notes = card(self.notes, title="Engineer's notes")
+        cast(QBoxLayout, notes.layout()).setStretch(1, 1)
         layout = column(
             card(fields, self.error, title="Title block"),
             card(row(self.length, self.paper), boxes),
-            card(self.notes, title="Engineer's notes"),
+            notes,
         )
         layout.setStretch(2, 1)
         self.setLayout(layout)
