@@ -64,7 +64,7 @@ def draft(grid: Grid, source: Source, settings: ImportSettings, progress: Progre
     named, notes = headings(grid, layout)
     if not settings.cell_range:
         check_upright(grid, layout, named)
-    readers = []
+    readers: list[ColumnReader] = []
     for heading in named:
         progress(0.3 + 0.7 * len(readers) / len(named), "Reading the cells")
         readers.append(ColumnReader(grid, layout.rows, heading, settings))

@@ -78,7 +78,7 @@ def likely_target(columns: Sequence[Column]) -> Column | None:
 
 def _in_context(columns: Sequence[Column]) -> list[Column]:
     """Names that mean something only beside others: "From" is a depth in a borehole, and X with Y a place."""
-    meanings = {}
+    meanings: dict[str, str] = {}
     if any(c.quantity == "borehole" for c in columns):
         meanings |= {"from": "depth-from", "to": "depth-to"}
     # National grids count in hundreds of thousands of metres.

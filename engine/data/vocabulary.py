@@ -172,7 +172,3 @@ def _takes(quantity: Quantity, unit: str) -> bool:
 def is_measure(key: str) -> bool:
     """Whether the quantity is a number, and not a name, a class or a moment."""
     return key in QUANTITIES and key not in ("weathering", "rock-type", "time", *LABELS)
-
-
-def is_machine(key: str) -> bool:
-    return key in QUANTITIES and QUANTITIES[key].machine

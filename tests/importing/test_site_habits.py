@@ -102,3 +102,13 @@ def test_a_turkish_sheet(read):
 def test_an_old_workbook_says_what_it_cannot_show(shared, read, notes):
     content = next((shared / "data/concrete-uci").glob("*.xls")).read_bytes()
     assert "hidden rows" in notes(read(content, name="old.xls"))
+
+
+def test_a_name_that_could_be_a_mark_for_no_value(read, shown):
+    assert shown(read("x,y\n1,a\n2,b\n4,a\n")) == {"x": ["1", "2", "4"], "y": ["a", "b", "a"]}
+
+
+def test_known_names_below_a_band_keep_their_meaning(read):
+    header = [["Sample", "Strength", None, "PR (m/h)", "Rock"], [None, "UCS (MPa)", "BTS (MPa)"]]
+    table = read([*header, *([*row, "Tuff"] for row in SAMPLES)], merged=["B1:C1"])
+    assert [(c.name, c.quantity) for c in table.columns[1:3]] == [("UCS", "ucs"), ("BTS", "bts")]

@@ -40,7 +40,7 @@ class Body:
 
     def not_data(self) -> dict[int, str]:
         """Each such row of the grid, and what it is."""
-        blank = ~self._filled.any(axis=1)
+        blank = np.asarray(~self._filled.any(axis=1))
         self._found = dict.fromkeys(np.flatnonzero(blank).tolist(), BLANK_ROW)
         if self._numbers_the_columns():
             self._found[0] = "the numbers of the columns"

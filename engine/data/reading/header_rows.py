@@ -84,8 +84,10 @@ def _names_columns(grid: Grid, area: Block, row: int) -> bool:
     """Whether a row of numbers is a header all the same: "Sample, 0.075, 2, 4.75" or "Rig, 2023, 2024"."""
     texts = {column: cell_text(grid.cells[row, column]) for column in range(area.left, area.right)}
     words = [column for column, text in texts.items() if is_word(text)]
-    if not words or any(_like_those_below(grid, row, column) for column in words):
+    if any(_like_those_below(grid, row, column) for column in words):
         return False
+    if not words or all(map(str.isalpha, texts.values())):
+        return all(map(str.isalpha, texts.values()))  # "x" and "Na" would be blanks among the data
     counting = np.diff([int(text) for text in texts.values() if text.isdecimal() and len(text) < 9])
     in_step = 0 < len(counting) == len(texts) - len(words) - 1 and bool((counting == 1).all())
     return in_step or any(vocabulary.recognise(*split_unit(texts[column][:80])) for column in words)

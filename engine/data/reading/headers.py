@@ -40,6 +40,7 @@ def headings(grid: Grid, layout: Layout) -> tuple[list[Heading], list[Note]]:
     lower = [
         _read([(row[c], n in units_rows) for n, row in enumerate(rows) if n >= first]) for c in range(width)
     ]
+    lower = _without_bands(lower, rows[first:])
     counts = Counter(name.casefold() for name, _ in lower)
     found, notes, taken = [], [], set[str]()
     for c, (place, (name, unit)) in enumerate(zip(layout.columns, lower, strict=True)):
@@ -80,7 +81,8 @@ def check_upright(grid: Grid, layout: Layout, named: list[Heading]) -> None:
     if len(named) < 4 or not 2 <= len(layout.rows) <= MOST_COLUMNS:
         return
     firsts = [
-        [tidy(cell_text(c)) for c in row] for row in grid.cells[np.ix_(layout.rows, layout.columns[:2])]
+        [tidy(cell_text(c)) for c in row]
+        for row in grid.cells[np.ix_(layout.rows, np.array(layout.columns[:2]))]
     ]
     down = [
         (name, unit or unit_in(beside) or "")
@@ -117,6 +119,23 @@ def _texts(grid: Grid, layout: Layout) -> list[list[str]]:
             if not row[c] and below[c] and below[c - 1] and unit_in(below[c]) is None:
                 row[c] = row[c - 1]
     return [row for row in rows if any(row)]
+
+
+def _without_bands(read: list[tuple[str, str]], rows: list[list[str]]) -> list[tuple[str, str]]:
+    """Below a "Strength" that spans both, "UCS" and "BTS" need no more of a name."""
+    if len(rows) < 2:
+        return read
+    own = [split_unit(text)[0] for text in rows[1]]
+    return [
+        (short, unit)
+        if rows[0].count(band) > 1
+        and name == f"{band} {short}"
+        and own.count(short) == 1
+        and vocabulary.is_measure(vocabulary.recognise(short, unit))
+        and not vocabulary.recognise(name, unit)
+        else (name, unit)
+        for (name, unit), band, short in zip(read, rows[0], own, strict=True)
+    ]
 
 
 def _names_most(row: list[str]) -> bool:

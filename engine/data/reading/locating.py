@@ -96,10 +96,10 @@ def _continues(grid: Grid, layout: Layout, strip: Block) -> bool:
         [cell_text(cell) for cell in grid.cells[block.top : start, part.left : part.right].flat if cell != ""]
         for part in (strip, block)
     )
-    named = filled[block.top : start].any(axis=0)
+    named = np.asarray(filled[block.top : start].any(axis=0))
     if layout.header_rows and (named.mean() <= 0.5 or set(names) <= set(own) or any(map(is_number, names))):
         return False
-    beside = filled[layout.rows].any(axis=1)
+    beside = np.asarray(filled[layout.rows].any(axis=1))
     if filled[block.bottom :].any(axis=1).sum() > max(2, len(layout.left_out)):
         return False
     last = int(np.flatnonzero(beside).max(initial=-1))
@@ -131,8 +131,8 @@ def _layout(grid: Grid, area: Block, header_rows: int, settings: ImportSettings)
     if not len(rows):
         where = f'Sheet "{grid.sheet}"' if grid.sheet else "The text"
         raise UserError(f"{where} holds no table: there are no rows of data below a header.")
-    has_data = grid.filled[rows].any(axis=0)
-    named = grid.filled[area.top : start].any(axis=0)
+    has_data = np.asarray(grid.filled[rows].any(axis=0))
+    named = np.asarray(grid.filled[area.top : start].any(axis=0))
     columns = tuple(column for column in range(area.left, area.right) if has_data[column] or named[column])
     block = Block(area.top, columns[0], int(rows[-1]) + 1, columns[-1] + 1) if columns else area
     if not columns:

@@ -24,7 +24,7 @@ _STATISTIC = (
 LABEL = re.compile(rf"({_STATISTIC})\b[.:]?( .{{1,25}})?|.{{1,30}} \(?({_STATISTIC})[.:)]?", re.IGNORECASE)
 _BARE_LABEL = re.compile(rf"({_STATISTIC})( values?| ?[(±].*)?[.:]?", re.IGNORECASE)
 _PLAIN_LABEL = re.compile(rf"({_PLAIN})\b", re.IGNORECASE)
-_STATISTICS: dict[str, Callable[[Vector], float]] = {
+_STATISTICS: dict[str, Callable[[Vector], float | np.floating]] = {
     "mean": np.mean,
     "sum": np.sum,
     "sd": partial(np.std, ddof=1),

@@ -113,11 +113,12 @@ class _Workbook:
         spans = [] if self._ods else sheet.merged_cell_ranges
         cells = cells_of(sheet.to_python(skip_empty_area=False, preserve_errors=True))
         if CellError in set(map(type, cells.ravel().tolist())):
-            cells.flat = [cell.value if type(cell) is CellError else cell for cell in cells.flat]
+            cells.flat[:] = [cell.value if type(cell) is CellError else cell for cell in cells.flat]
         for block in survey.percentages:
             shown = cells[block.slices]
-            shown.flat = [
-                float(f"{100 * cell:.15g}") if type(cell) in (float, int) else cell for cell in shown.flat
+            shown.flat[:] = [
+                float(f"{100 * cell:.15g}") if type(cell) in (float, int) else cell
+                for cell in shown.ravel().tolist()
             ]
         return Grid(
             cells,
