@@ -68,7 +68,11 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         if panel.column.has_levels:
             _levels(canvas, plot, panel, sideways, room)
         else:
-            _curves(canvas, plot, panel, small=len(panels) > 2)
+            _curves(canvas, plot, panel)
+        if canvas.paper and len(panels) > 2:
+            _keep_two_ticks(plot, "bottom" if sideways else "left", low - margin, high + margin)
+            if not panel.column.has_levels:
+                _keep_two_ticks(plot, "bottom", panel.grid[0], panel.grid[-1])
         canvas.hover(plot, partial(_told, panel, unit, sideways))
     canvas.legend(*(line.key for line in reversed(panels[0].lines)))
     if panels[0].individual is not None:
@@ -80,6 +84,14 @@ def mark_deciles(canvas: Canvas, plot: Plot, column: Column) -> None:
     plot.addItem(ticks, ignoreBounds=True)
 
 
+def _keep_two_ticks(plot: Plot, side: str, low: float, high: float) -> None:
+    """A lone tick gives no scale, and paper cannot be zoomed. A label at the very end is not drawn."""
+    if (span := high - low) > 0:
+        steps = 10.0 ** np.floor(np.log10(span)) * np.array([5, 2, 1, 0.5, 0.2])
+        ticks = np.floor((high - 0.1 * span) / steps) - np.ceil((low + 0.1 * span) / steps) + 1
+        plot.getAxis(side).setTickSpacing(levels=[(steps[np.argmax(ticks >= 2)], 0)])
+
+
 def _mark_not_causal(canvas: Canvas, plot: Plot) -> None:
     """In the panel's corner, since an axis title has no room for it."""
     mark = pg.TextItem("not causal", canvas.theme.warning, fill=faded(canvas.theme.warning_tint, 220))
@@ -89,7 +101,7 @@ def _mark_not_causal(canvas: Canvas, plot: Plot) -> None:
     mark.setPos(3, 1)
 
 
-def _curves(canvas: Canvas, plot: Plot, panel: Panel, small: bool) -> None:
+def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:
     if panel.individual is not None:
         x = np.tile(np.append(panel.grid, np.nan), len(panel.individual))
         y = np.pad(panel.individual, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
@@ -103,11 +115,6 @@ def _curves(canvas: Canvas, plot: Plot, panel: Panel, small: bool) -> None:
         canvas.points(plot, panel.grid, panel.lines[-1].values, panel.lines[-1].key.colour)
     plot.setXRange(panel.grid[0], panel.grid[-1], padding=0.04)
     mark_deciles(canvas, plot, panel.column)
-    if canvas.paper and small and (span := np.ptp(panel.grid)):
-        # A lone tick gives no scale, and paper cannot be zoomed: the widest step that gives two.
-        steps = 10.0 ** np.floor(np.log10(span)) * np.array([5, 2, 1, 0.5, 0.2])
-        ticks = np.floor(panel.grid[-1] / steps) - np.ceil(panel.grid[0] / steps) + 1
-        plot.getAxis("bottom").setTickSpacing(levels=[(steps[np.argmax(ticks >= 2)], 0)])
 
 
 def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int) -> None:
