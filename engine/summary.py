@@ -153,7 +153,8 @@ def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sh
         level = comparison.level_with_best(result)
 
         def standing(model: ModelResult) -> str:
-            words = ["recommended"] if model is best else ["≈ best"] if model.key in level else []
+            first = "recommended" if len(result.models) == len(result.recipe.models) else "best so far"
+            words = [first] if model is best else ["≈ best"] if model.key in level else []
             ignores = model is not result.baseline and not result.obeys(model)
             return ", ".join(words + ["ignores directions"] * ignores)
 

@@ -10,13 +10,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from engine.atomic import replacing
 from engine.errors import Cancelled
 from engine.progress import Progress
 from gui.jobs import Runner
+from gui.preferences import user_folder
 from gui.session import Session
 
 if TYPE_CHECKING:
@@ -24,10 +24,6 @@ if TYPE_CHECKING:
 
 SECONDS = 3.0  # from a change to its copy
 _MOST_BUSY = 0.1  # a large project is copied less often: for at most this share of the time
-
-
-def user_folder() -> Path:
-    return platformdirs.user_data_path("Rockcast", appauthor=False)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from engine.atomic import replacing
 from engine.errors import Cancelled, UserError
 from engine.progress import Progress
-from gui.autosave import Autosave, Copy, abandoned, user_folder
+from gui import preferences
+from gui.autosave import Autosave, Copy, abandoned
+from gui.dialogs import files
 from gui.dialogs.question import ask, tell
 from gui.dialogs.waiting import wait_for
 from gui.session import Session
@@ -61,9 +60,9 @@ class Documents(QObject):
     def save_as(self) -> bool:
         if (project := self._session.project) is None:
             return False
-        folder = next((path.parent for path in self.recent()), Path())
         suggested = (
-            self._session.path or folder / f"{Path(project.table.source.file).stem or 'Project'}{_SUFFIX}"
+            self._session.path
+            or files.folder() / f"{Path(project.table.source.file).stem or 'Project'}{_SUFFIX}"
         )
         kinds = f"Rockcast project (*{_SUFFIX})"
         chosen = QFileDialog.getSaveFileName(self._window, "Save the project", str(suggested), kinds)[0]
@@ -89,12 +88,13 @@ class Documents(QObject):
         )
         return self.save() if answer == "Save" else answer == "Don't save"
 
+    def close_project(self) -> None:
+        if self.may_discard():
+            self._session.open(None)
+
     def recent(self) -> list[Path]:
         """The newest first. They are not looked for: a lost network drive would hold the window up."""
-        try:
-            return [Path(name) for name in json.loads(_recent_file().read_bytes())]
-        except (OSError, ValueError, TypeError):
-            return []
+        return [Path(name) for name in preferences.recall("recent")]
 
     def offer_recovery(self) -> None:
         any(self._recover(copy) for copy in abandoned())
@@ -127,7 +127,7 @@ class Documents(QObject):
         except Cancelled:
             return None
         except UserError as error:
-            self._write_recent([other for other in self.recent() if other != path])
+            preferences.keep("recent", *(other for other in self.recent() if other != path))
             tell(self._window, str(error))
             return None
 
@@ -154,17 +154,8 @@ class Documents(QObject):
         return True
 
     def _remember(self, path: Path) -> None:
-        self._write_recent(list(dict.fromkeys([path, *self.recent()]))[:_MOST_RECENT])
-
-    def _write_recent(self, paths: list[Path]) -> None:
-        with suppress(OSError, UserError):  # the list is a convenience, and not worth a message
-            user_folder().mkdir(parents=True, exist_ok=True)
-            with replacing(_recent_file()) as stream:
-                stream.write(json.dumps([str(path) for path in paths]).encode())
-
-
-def _recent_file() -> Path:
-    return user_folder() / "recent.json"
+        preferences.keep("recent", *list(dict.fromkeys([path, *self.recent()]))[:_MOST_RECENT])
+        files.remember(path)
 
 
 def _stamp(path: Path) -> str:

@@ -7,14 +7,45 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from engine import VERSION
-from gui import theme
+from gui import preferences, theme
+from gui.widgets.basics import tooltip
 
 if TYPE_CHECKING:
     from gui.window import Window
+
+
+_LOOKS = {"Light": theme.LIGHT, "Dark": theme.DARK, "As the system is": None}
+
+
+class _Looks(QActionGroup):
+    """Light or dark, as last chosen."""
+
+    def __init__(self, parent: QMenu) -> None:
+        super().__init__(parent)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        self._application = application
+        self._chosen = next(
+            (name for name in preferences.recall("look") if name in _LOOKS), "As the system is"
+        )
+        for name in _LOOKS:
+            action = QAction(f"&{name}", self, checkable=True, checked=name == self._chosen)
+            action.triggered.connect(lambda _=False, name=name: self._choose(name))
+        application.styleHints().colorSchemeChanged.connect(self._apply)
+        if _LOOKS[self._chosen]:
+            self._apply()
+
+    def _choose(self, name: str) -> None:
+        self._chosen = name
+        preferences.keep("look", name)
+        self._apply()
+
+    def _apply(self) -> None:
+        theme.apply(self._application, _LOOKS[self._chosen])
 
 
 def install(window: Window) -> None:
@@ -35,10 +66,22 @@ def install(window: Window) -> None:
     file = bar.addMenu("&File")
     add(file, "&Open…", window.opening.browse, "Ctrl+O")
     add(file, "&Paste a table as a new project", window.opening.paste, "Ctrl+Shift+V")
+    recent = file.addMenu("Open &recent")
+    recent.setToolTipsVisible(True)
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in window.documents.recent():
+            action = add(recent, path.stem.replace("&", "&&"), partial(window.opening.open, path))
+            action.setToolTip(tooltip(str(path)))
+        recent.setEnabled(not recent.isEmpty())
+
+    file.aboutToShow.connect(list_recent)
     file.addSeparator()
     needing_project.append(add(file, "&Save", window.documents.save, "Ctrl+S"))
     needing_project.append(add(file, "Save &as…", window.documents.save_as, "Ctrl+Shift+S"))
     file.addSeparator()
+    needing_project.append(add(file, "&Close the project", window.documents.close_project, "Ctrl+W"))
     add(file, "&Quit", window.close, "Ctrl+Q")
 
     edit = bar.addMenu("&Edit")
@@ -48,6 +91,7 @@ def install(window: Window) -> None:
     edit.addActions([undo, redo])
 
     study = bar.addMenu("&Study")
+    needing_project.append(add(study, "N&ew study", partial(window.go, "models"), "Ctrl+N"))
     studies = later("gui.dialogs.studies:StudiesDialog")
     needing_study.append(add(study, "&Name, compare and delete studies…", lambda: studies().open()))  # type: ignore[attr-defined]
     retrain = later("gui.dialogs.retrain:add_log_and_retrain")
@@ -59,10 +103,7 @@ def install(window: Window) -> None:
         action = add(view, name, partial(window.go, name.lower()), f"Ctrl+{index}")
         needing_project += [action] if index else []
     view.addSeparator()
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    for name, colours in (("&Light", theme.LIGHT), ("&Dark", theme.DARK), ("As the &system is", None)):
-        add(view, name, partial(theme.apply, application, colours))
+    view.addActions(_Looks(view).actions())
 
     help_menu = bar.addMenu("&Help")
     add(help_menu, "&Manual", later("gui.dialogs.manual:show_manual"), "F1")

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine import examples
+from gui.dialogs import files
 from gui.documents import Documents
 from gui.jobs import Runner
 from gui.session import Session
 
-_FILES = "Data and projects (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.ags *.rockcast);;All files (*)"
+_FILES = f"Data and projects ({files.DATA_ENDINGS} *.rockcast);;All files (*)"
 
 
 class Opening(QObject):
@@ -23,13 +24,15 @@ class Opening(QObject):
 
     def browse(self) -> None:
         self._session.warm()
-        if chosen := QFileDialog.getOpenFileName(self._window, "Open", "", _FILES)[0]:
-            self.open(Path(chosen))
+        if chosen := files.ask_what_to_open(self._window, "Open", _FILES):
+            self.open(chosen)
 
     def open(self, path: Path) -> None:
+        self.runner.cancel()  # an example that is still loading must not replace this
         if path.suffix.lower() == ".rockcast":
             self._documents.open(path)
         else:
+            files.remember(path)
             self._import(path=path)
 
     def paste(self) -> None:

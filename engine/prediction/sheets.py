@@ -55,7 +55,7 @@ def batch_sheet(batch: Batch, inputs: bool = True) -> Sheet:
         fields.append(Field("Warning", found.notes, help="Why the interval may not hold for this row."))
     if inputs:
         fields += [_field(column) for column in batch.inputs]
-    return Sheet(f"Predicted {target.name}", tuple(fields), " ".join(batch.remarks))
+    return Sheet(f"Predicted {wording.subject(target.name)}", tuple(fields), " ".join(batch.remarks))
 
 
 def score_sheet(batch: Batch) -> Sheet | None:
@@ -78,7 +78,10 @@ def similar_sheet(samples: Samples, rows: Indices) -> Sheet:
     near = samples.take(rows)
     places = [c for c in (near.group, near.chainage) if c and c.name not in (i.name for i in near.inputs)]
     fields = [Field("Row", near.rows, help="The sample's row in the log.")]
-    fields += [_field(near.target, f"Measured {near.target.label}"), *map(_field, (*places, *near.inputs))]
+    fields += [
+        _field(near.target, f"Measured {wording.subject(near.target.label)}"),
+        *map(_field, (*places, *near.inputs)),
+    ]
     return Sheet("Most similar measured samples", tuple(fields))
 
 
@@ -97,7 +100,7 @@ def _answer_fields(
 ) -> list[Field]:
     meaning = f"end of the interval that holds the measured value {level:.0%} of the time."
     return [
-        Field(f"Predicted {target.label}", predicted),
+        Field(f"Predicted {wording.subject(target.label)}", predicted),
         Field(f"Lower, {level:.0%}", lower, help=f"The low {meaning}"),
         Field(f"Upper, {level:.0%}", upper, help=f"The high {meaning}"),
     ]
@@ -106,7 +109,7 @@ def _answer_fields(
 def _about(batch: Batch) -> Sheet:
     result = batch.result
     rows = [
-        ("prediction", result.samples.target.label),
+        ("prediction", wording.subject(result.samples.target.label)),
         ("lower, upper", f"The {batch.estimates.level * 100:g}% prediction interval"),
         ("outside_range", "TRUE where the row is unlike the training samples; the note says how"),
         ("Model", batch.model.name),

@@ -23,6 +23,7 @@ def outcome(forecast: Forecast) -> Sheet:
     if outlook.reforecast:
         cases = [(" from the face", outlook.reforecast.schedule), (" as first forecast", outlook.schedule)]
     caption = f"Of {forecast.drive.runs:,} simulated drives over {metres(outlook.stretches.length)} m."
+    caption = f"{caption} {statements.against_the_log(forecast)}".strip()
     if outlook.reforecast:
         caption += " From the face, the hours are those still to come; days count from the start."
     return Sheet(
@@ -88,7 +89,10 @@ def slowest(forecast: Forecast, count: int = 8) -> Sheet:
             Field("Advance (m/day)", lengths / days, help="Expected, per working day."),
             Field("Working days", days),
             Field(
-                "Days lost", [run[2] / hours_a_day for run in found], help="Beyond the drive's average pace."
+                "Days lost",
+                [run[2] / hours_a_day for run in found],
+                "{:.1f}".format,
+                help="Beyond the drive's average pace.",
             ),
         ),
         f"Stretches slower than the drive's average of {wording.number(stretches.length / before[-1])} m a "
@@ -137,7 +141,7 @@ def by_stretch(forecast: Forecast) -> Sheet:
     stretches, along, schedule = forecast.shown.stretches, forecast.profile.along, forecast.shown.schedule
     reached = schedule.days_to(along.edges[1:])
     remarks = ["Gap" if gap else reason for gap, reason in zip(along.gaps, stretches.reasons, strict=True)]
-    name = forecast.result.samples.target.name
+    name = f"Predicted {wording.subject(forecast.result.samples.target.name)}"
     return Sheet(
         "Forecast by stretch",
         (

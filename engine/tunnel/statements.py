@@ -52,6 +52,18 @@ def progress_so_far(forecast: Forecast) -> str:
     return f"{words}, allowing {change} time in view of that progress."
 
 
+def against_the_log(forecast: Forecast) -> str:
+    """How the forecast did, where the profile has measured rates; else empty."""
+    stretches = forecast.shown.stretches
+    if stretches.miss is None:
+        return ""
+    expected, taken = (wording.number(hours) for hours in stretches.compared_hours)
+    return (
+        f"At the measured rates it took {taken} hours where {expected} were expected: "
+        f"the forecast was {abs(stretches.miss):.1%} too {'slow' if stretches.miss > 0 else 'quick'}."
+    )
+
+
 def outside(forecast: Forecast) -> str:
     share = forecast.shown.stretches.outside_share
     amount = f"{share:.0%}" if share >= 0.01 else "Under 1%" if share else "None"
@@ -106,7 +118,7 @@ def assumptions(forecast: Forecast) -> list[tuple[str, str]]:
     if along.by_station:
         profile += " Each row holds until the next, and the last marks the end."
     kind = "a penetration" if forecast.rate is Rate.PENETRATION else "an advance"
-    rate = f"{outlook.model.name} predicts {target.name} in {forecast.unit}, taken as {kind} rate"
+    rate = f"{outlook.model.name} predicts {wording.subject(target.name)} in {forecast.unit}, taken as {kind} rate"
     if forecast.rate is Rate.ADVANCE and rates.per_day(forecast.unit):
         rate += " per working day, whatever its hours"
     if forecast.result.source.simulated:

@@ -58,12 +58,19 @@ class Stretches:
         return float(self.profile.along.lengths[self.outside].sum() / self.length)
 
     @property
+    def compared_hours(self) -> tuple[float, float]:
+        """Expected and true boring time, over the segments whose rate was measured."""
+        if self.measured is None:
+            return 0.0, 0.0
+        known = self.measured > 0
+        true = self.profile.along.lengths / np.where(known, self.measured, 1) / self.speeds
+        return float(self.boring_hours[known].sum()), float(true[known].sum())
+
+    @property
     def miss(self) -> float | None:
-        """Expected ÷ true boring time − 1, over the segments whose rate was measured."""
-        if self.measured is None or not (known := self.measured > 0).any():
-            return None
-        true = self.profile.along.lengths / self.measured / self.speeds
-        return float(self.boring_hours[known].sum() / true[known].sum() - 1)
+        """Expected ÷ true boring time − 1."""
+        expected, true = self.compared_hours
+        return expected / true - 1 if true else None
 
     def slowest(self, count: int) -> list[tuple[int, int, float]]:
         """Runs of segments slower than the drive's average: first, after last, and working hours lost."""

@@ -53,7 +53,7 @@ class ChooseInputsDialog(QDialog):
         layout.setContentsMargins(16, 14, 16, 14)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        self.resize(900, 600)
+        self.resize(1040, 620)
         for choice in (self.method, self.rows):
             choice.activated.connect(self._start)
         self.runner.busy_changed.connect(self._say_if_stopped)

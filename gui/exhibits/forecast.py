@@ -46,24 +46,19 @@ def time_chainage(found: Forecast, strip: str = "") -> Figure:
         chainage = Field("Chainage (m)", found.profile.along.chainage(schedule.distances), metres)
         return Sheet("Time–chainage", (chainage, *days))
 
-    caption = f"When the face reaches each chainage, above {ground.column.name} along the drive."
+    caption = f"When the face reaches each chainage. The strip shows {ground.column.name}."
     return Figure(
         "Time–chainage diagram",
         lambda canvas: plots.time_chainage(canvas, found, ground),
-        f"{caption} {statements.progress_so_far(found)}".strip(),
+        f"{caption} {statements.progress_so_far(found) or statements.against_the_log(found)}".strip(),
         data,
         aspect=0.62,
     )
 
 
 def rate_along(found: Forecast, strip: str = "") -> Figure:
-    ground, stretches = geology(found, strip), found.shown.stretches
-    caption = statements.outside(found)
-    if (miss := stretches.miss) is not None:
-        caption += (
-            f" Where the profile has a measured rate, the expected time is {abs(miss):.1%} "
-            f"{'above' if miss > 0 else 'below'} Σ length ÷ measured rate."
-        )
+    ground = geology(found, strip)
+    caption = f"{statements.outside(found)} {statements.against_the_log(found)}".strip()
     return Figure(
         "Rate along the drive",
         lambda canvas: plots.rate_along(canvas, found, ground),

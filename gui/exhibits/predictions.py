@@ -54,13 +54,13 @@ def batch_figure(batch: Batch, data: Sheet) -> Figure:
         return "\n".join([*lines, found.notes[row]]).strip()
 
     return Figure(
-        f"{target.name} row by row",
+        f"{wording.subject(target.name)} row by row",
         lambda canvas: draw_rows(
             canvas,
             found,
             batch.measured,
             x,
-            (label, target.label),
+            (label, wording.subject(target.label)),
             theme.model_colour(batch.model.key),
             describe,
         ),

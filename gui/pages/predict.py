@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from engine import wording
-from engine.export.calculator.choice import calculator_for
+from engine import summary, wording
+from engine.export.calculator.choice import Calculator, calculator_for, rows_held
+from engine.prediction.batch import unmeasured
 from engine.prediction.estimates import LEVEL
 from engine.progress import Progress
 from engine.result import ModelResult, Part, Result
@@ -47,16 +48,20 @@ class PredictPage(Page):
         self.body.addWidget(self.tabs, 1)
         for signal in (self.model.activated, self.level.activated, self.tabs.currentChanged):
             signal.connect(self.refresh)
+        session.opened.connect(self.runner.cancel)
 
     def refresh(self) -> None:
-        study = self.session.study
-        assert study is not None
+        study, table = self.session.study, self.session.table
+        assert study is not None and table is not None
         if study.result is not self._result:
+            self.runner.cancel()
             self._result, best = study.result, study.result.model()
             ranked = sorted(study.result.fitted, key=lambda m: (m is not best, m.scores[Part.CV]["rmse"]))
             self.model.offer((m.name + " (recommended)" * (m is best), m.key) for m in ranked)
             self.model.pick(best.key)
         self.bar.fail("")
+        blank = int(unmeasured(table, study.result).sum())
+        self.tabs.setTabText(1, f"Many rows ({blank:,} unmeasured)" if blank else "Many rows")
         model = study.result.model(self.model.value)
         if self.tabs.currentWidget() is self.rows:
             self.rows.show_model(study, model, self.level.value)
@@ -67,27 +72,48 @@ class PredictPage(Page):
         assert self._result is not None
         result, model = self._result, self._result.model(self.model.value)
 
+        table, pool = self.session.table, self.session.pool
+        assert table is not None
         self.runner.start(
-            lambda _: calculator_for(result, model), lambda found: self._write_calculator(result, *found)
+            lambda progress: calculator_for(result, model, table, pool, progress),
+            lambda found: self._write_calculator(result, model, found),
         )
 
-    def _write_calculator(self, result: Result, refusal: str, model: ModelResult) -> None:
-        target, level = result.samples.target, self.level.value
-        if refusal:
-            own, other = (
-                wording.quantity(m.scores[Part.CV]["rmse"], target.unit)
-                for m in (model, result.model(self.model.value))
-            )
-            text = f"{refusal}\n\n{model.name} is the best model here that can: its RMSE is {own}, against {other}."
-            if ask(self, text, f"Use {model.name}", "Cancel") == "Cancel":
-                return
-        if not (path := ask_where_to_save(self, f"{target.name} calculator", {".xlsx": "Excel workbook"})):
+    def _write_calculator(self, result: Result, wanted: ModelResult, found: Calculator) -> None:
+        model, level = found.model, self.level.value
+        caveats = _caveats(wanted, found)
+        if caveats and ask(self, "\n\n".join(caveats), f"Use {model.name}", "Cancel") == "Cancel":
+            return
+        name = f"{wording.subject(result.samples.target.name)} calculator"
+        if not (path := ask_where_to_save(self, name, {".xlsx": "Excel workbook"})):
             return
         case = self.what_if.case_of(result)
 
         def work(progress: Progress) -> None:
             from engine.export.calculator.book import write_calculator
 
-            write_calculator(result, model.key, path, case, level)
+            write_calculator(found.result, model.key, path, case, level)
 
         self.runner.start(work, lambda _: self.session.announced.emit(f"Saved {path.name}"))
+
+
+def _caveats(wanted: ModelResult, found: Calculator) -> list[str]:
+    """What to know before handing the workbook to someone."""
+    result, model, caveats = found.result, found.model, []
+    if found.refusal:
+        own, other = (
+            wording.quantity(m.scores[Part.CV]["rmse"], result.samples.target.unit) for m in (model, wanted)
+        )
+        caveats.append(
+            f"{found.refusal} {model.name}, fitted to the same rows, is the best that can. Its typical error "
+            f"(RMSE) {summary.where_it_holds(result)} is {own}, against {other} for {wanted.name}. "
+            "The workbook's predictions and intervals will be its own."
+        )
+    if not summary.beats_the_mean(result, model):
+        caveats.append(f"{model.name} predicts no better than the mean does.")
+    if rows := rows_held(model):
+        caveats.append(
+            f"{model.name} corrects its rules by similar samples, so the workbook will hold "
+            f"{wording.count(rows, 'row')} of your data. To share none, train it with Neighbours set to 0."
+        )
+    return caveats

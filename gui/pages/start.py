@@ -44,7 +44,8 @@ class StartPage(QWidget):
         top = row(opening, card(self._recent, STRETCH, title="Recent projects"), spacing=12)
         top.setStretch(0, 1)
         top.setStretch(1, 1)
-        examples = column(label("Or try an example (simulated data)", "section"), tiles)
+        new = label("New here? Press F1 for a ten-minute tutorial on the first example.", "muted")
+        examples = column(label("Or try an example (simulated data)", "section"), tiles, new)
         content = holder(
             column(STRETCH, row(logo, name, STRETCH, spacing=14), top, examples, STRETCH, STRETCH, spacing=22)
         )
@@ -68,6 +69,6 @@ class StartPage(QWidget):
         layout.setContentsMargins(14, 11, 14, 8)
         tile.setLayout(layout)
         tile.setAccessibleName(title)
-        tile.setFixedHeight(92)
+        tile.setFixedHeight(80)
         tile.setCursor(Qt.CursorShape.PointingHandCursor)
         return tile

@@ -257,7 +257,11 @@ class TunnelPage(Page):
         stays = found or (forecaster.forecast and forecaster.simulating.busy)
         self._results.setCurrentWidget(self.outlook if stays else self._waiting)
         waiting = "Replaying the logged drive, to learn how far the model's forecasts tend to be off."
-        self.message.setText(forecaster.problem or (waiting if forecaster.refitting.busy else ""))
+        problem, field = forecaster.problem, self.settings.utilisation
+        if problem and field.isVisibleTo(self.settings) and not field.text() and "utilisation" in problem:
+            problem += "\nType it on the left, in percent: 35, or least / likely / greatest as 25/35/40."
+            field.setFocus()
+        self.message.setText(problem or (waiting if forecaster.refitting.busy else ""))
         self.again.setVisible(not busy and not forecaster.problem)
 
 

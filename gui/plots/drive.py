@@ -101,7 +101,7 @@ def scenarios(canvas: Canvas, forecast: Forecast) -> None:
 
 def rate_along(canvas: Canvas, forecast: Forecast, geology: Geology) -> None:
     stretches, along, colour = forecast.shown.stretches, forecast.profile.along, theme.series_colour(0)
-    name = forecast.result.samples.target.name
+    name = wording.subject(forecast.result.samples.target.name)
     plot = _above_geology(canvas, along, geology, wording.labelled(name, forecast.unit))
     x = np.repeat(along.chainage(along.edges), 2)[1:-1]
     low, likely, high = np.repeat(stretches.rates, 2, axis=1)

@@ -51,7 +51,7 @@ def draw_rows(
         canvas.band(plot, x[rows], found.lower[rows], found.upper[rows], colour)
     elif len(rows):
         ends = np.column_stack([found.lower[rows], found.upper[rows]]).ravel()
-        plot.plot(np.repeat(x[rows], 2), ends, connect="pairs", pen=canvas.pen(faded(colour, 70), 3))
+        plot.plot(np.repeat(x[rows], 2), ends, connect="pairs", pen=canvas.pen(faded(colour, 110), 3))
     outside = found.outside[rows]
     for name, chosen, y, shade, hollow in (
         ("Predicted", rows[~outside], found.predicted, colour, False),
@@ -65,4 +65,4 @@ def draw_rows(
 
             canvas.points(plot, x[chosen], y[chosen], shade, named, hollow=hollow)
             canvas.legend(Key(name, shade, "ring" if hollow else "dot"))
-    canvas.legend(Key(f"{found.level:.0%} interval", faded(colour, 70), "box"))
+    canvas.legend(Key(f"{found.level:.0%} interval", faded(colour, 110), "box"))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine import wording
 from engine.data.table import Table
@@ -14,6 +14,7 @@ from engine.prediction.batch import Batch, predict_table, rows_of, unmeasured
 from engine.progress import Progress
 from engine.project.project import Study
 from engine.result import ModelResult
+from gui.dialogs.files import ask_what_to_open
 from gui.exhibits.exhibit import Exhibit
 from gui.exhibits.predictions import batch_exhibits
 from gui.jobs import Runner
@@ -23,7 +24,6 @@ from gui.widgets.exhibit_view import ask_where_to_save
 from gui.widgets.gallery import Gallery, Topic
 from gui.widgets.job_bar import JobBar
 
-_FILES = "Data (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.ags);;All files (*)"
 _TOPICS = ("Table", "Plot", "Scores")
 
 
@@ -118,7 +118,7 @@ class BatchPanel(QWidget):
         self.export.setEnabled(batch is not None)
         self.forget.setEnabled(self._asked[0].batch is not None or batch is not None)
         self.source.setText(batch.table.source.label[:50] if batch else "")
-        needed = wording.listing((c.label for c in self._asked[0].result.samples.inputs), 12)
+        needed = wording.listing((c.label for c in self._asked[0].result.samples.inputs), 80)
         hint = f"Open or paste the rows to predict. They need these columns:\n{needed}."
         topics = [Topic(name, partial(_given, e)) for name, e in zip(_TOPICS, exhibits, strict=False)]
         self.gallery.offer(topics)
@@ -127,8 +127,8 @@ class BatchPanel(QWidget):
             self.gallery.view.show_message(hint)
 
     def _browse(self) -> None:
-        if chosen := QFileDialog.getOpenFileName(self, "Rows to predict", "", _FILES)[0]:
-            self.open(Path(chosen))
+        if chosen := ask_what_to_open(self, "Rows to predict"):
+            self.open(chosen)
 
     def _paste(self) -> None:
         if text := QGuiApplication.clipboard().text():

@@ -123,7 +123,7 @@ class WhatIf(QWidget):
             field.changed.connect(self._predict)
             self._list.addWidget(field)
         self._list.addStretch(1)
-        self.name.setText(f"Predicted {samples.target.name}"[:48])
+        self.name.setText(f"Predicted {wording.subject(samples.target.name)}"[:48])
         self.views.setVisible(normal_stress(samples) is not None)
         self.views.setCurrentIndex(1 if normal_stress(samples) is None else 0)
         self._reset()
@@ -179,7 +179,7 @@ class WhatIf(QWidget):
         self._searching.cancel()
         self.prediction.setText(wording.UNDEFINED)
         self.interval.setText(" ")
-        self._say(reason, "error" if reason else "info")
+        self._say(reason or "Getting the model ready…", "error" if reason else "info")
         for view in (self.figure, self.similar):
             view.show_message("")
         self.answered.emit()

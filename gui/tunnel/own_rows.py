@@ -23,7 +23,13 @@ class OwnRowsDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, keep: Callable[[Result, Table], object]) -> None:
         assert session.table is not None and session.study is not None
         table, result = session.table, session.study.result
-        places = np.array([in_metres(c) for c in profile.chainage_columns(table, result.samples)])
+        try:
+            places = np.array([in_metres(c) for c in profile.chainage_columns(table, result.samples)])
+        except UserError:
+            raise UserError(
+                "This project's table has no chainage in metres. Give a column that role on the Data screen, "
+                "or import or type the profile."
+            ) from None
         placed = np.isfinite(places).all(axis=0)
         if not placed.any():
             raise UserError("No row of the table has a chainage.")

@@ -38,7 +38,7 @@ class SettingsPanel(QWidget):
         self.unit = Choice(
             [("Choose…", ""), *((u, u) for u in rates.UNITS)], "The target's header gives no unit."
         )
-        self.utilisation = QLineEdit(placeholderText="35, or 25/35/40")
+        self.utilisation = QLineEdit(placeholderText="such as 25/35/40")
         self.utilisation.setToolTip(
             tooltip("The share of working time spent boring: a value, or least / likely / greatest.")
         )
@@ -75,7 +75,7 @@ class SettingsPanel(QWidget):
             ("Start", self.start),
             ("Hours a day", self.hours),
             ("Days a week", self.days),
-            ("Learning", self.learning),
+            ("Learning curve", self.learning),
             ("First output", self.output),
             ("Holidays", self.lists["holidays"]),
             ("Stoppages", self.lists["stoppages"]),

@@ -12,7 +12,7 @@ from engine.errors import UserError
 from engine.export.calculator import steps
 from engine.export.calculator.book import CHECK_ROW, PREDICTION_ROW, write_calculator
 from engine.export.calculator.cells import FIRST_CASE_COLUMN
-from engine.export.calculator.choice import calculator_for, refusal
+from engine.export.calculator.choice import calculator_for, refusal, rows_held
 from engine.export.calculator.inputs import FIRST_INPUT_ROW
 from engine.prediction.case import Cases
 from engine.recipe import Preprocessing, Scaling
@@ -105,12 +105,26 @@ def test_users_text_is_never_a_formula(result, tmp_path):
     assert len(theirs) > 5 and {cell.data_type for cell in theirs} == {"s"}
 
 
-def test_a_model_without_formulas_is_refused_and_the_best_other_is_found(result, tmp_path, monkeypatch):
+def test_a_model_without_formulas_is_refused_and_the_best_other_is_found(
+    project, pool, tmp_path, monkeypatch
+):
+    result, asked = project.study.result, (project.study.result.model("knn"), project.table, pool)
     with pytest.raises(UserError, match="cannot be written as spreadsheet formulas"):
         write_calculator(result, "knn", tmp_path / "c.xlsx")
     errors = {key: result.model(key).scores["cv"]["rmse"] for key in ("linear", "cart")}
-    assert calculator_for(result, result.model("knn"))[1].key == min(errors, key=errors.get)
+    assert calculator_for(result, *asked).model.key == min(errors, key=errors.get)
     monkeypatch.setattr(steps, "MOST_STEPS", 8)
     assert "too large" in refusal(result, result.model("cart"))
-    with pytest.raises(UserError, match="Train a linear"):
-        calculator_for(result, result.model("knn"))
+    with pytest.raises(UserError, match="Nor can a simpler model"):
+        calculator_for(result, *asked)
+
+
+def test_a_stand_in_is_fitted_in_the_same_folds_and_never_to_changed_data(project, pool):
+    result, table = project.study.result, project.table
+    alone = replace(result, models=(result.model("knn"),))
+    found = calculator_for(alone, alone.model("knn"), table, pool)
+    assert found.result.model("linear").scores["cv"] == result.model("linear").scores["cv"]
+    assert found.refusal and not any(map(rows_held, found.result.fitted))
+    changed = replace(table, excluded=np.arange(len(table)) < 9)
+    with pytest.raises(UserError, match="Train again"):
+        calculator_for(alone, alone.model("knn"), changed, pool)

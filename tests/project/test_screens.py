@@ -120,12 +120,29 @@ def test_another_model_is_offered_as_the_calculator(qtbot, window, page, user, t
     pick(page.model, "knn")
     type_in(qtbot, page.what_if.fields[0], "123")
     qtbot.waitUntil(lambda: page.what_if.answer.row[0] == 123)
-    other = calculator_for(window.session.study.result, window.session.study.result.model("knn"))[1].name
+    result = window.session.study.result
+    other = calculator_for(result, result.model("knn"), window.session.table, window.session.pool).model.name
     user.answers(f"Use {other}")
     with qtbot.waitSignal(window.session.announced):
         page.calculator.click()
     sheet = openpyxl.load_workbook(tmp_path / "c.xlsx").active
     assert other in sheet["A1"].value and sheet.cell(FIRST_INPUT_ROW, FIRST_CASE_COLUMN).value == 123
+
+
+def test_a_calculator_that_holds_the_training_rows_says_so_first(qtbot, window, project, pool, user):
+    recipe = replace(project.study.result.recipe, models=(ModelChoice("cubist", {"neighbours": 3}),))
+    result = study.run(project.table, recipe, pool=pool, explain=False)
+    window.session.open(project.with_new_study(result))
+    window.go("predict").calculator.click()
+    qtbot.waitUntil(lambda: bool(user.read), timeout=30_000)
+    assert f"will hold {len(result.samples)} rows of your data" in user.read[0]
+
+
+def test_a_prediction_is_never_headed_measured(project, result):
+    target = replace(result.samples.target, name="Measured ROP")
+    renamed = replace(result, samples=replace(result.samples, target=target))
+    listed = predictions.exhibits(replace(project.study, result=renamed, batch=drive_log(9, seed=4)))[0]
+    assert listed.title == "Predicted ROP" and "Predicted ROP (m/h)" in [f.name for f in listed.fields]
 
 
 def test_the_report_gets_the_batch(session, project, tmp_path):

@@ -15,7 +15,7 @@ from engine.atomic import replacing
 from engine.errors import UserError
 from engine.export.calculator.answers import write_answers
 from engine.export.calculator.cells import FIRST_CASE_COLUMN, across, amber_when, heading, text
-from engine.export.calculator.choice import refusal
+from engine.export.calculator.choice import refusal, rows_held
 from engine.export.calculator.inputs import FIRST_INPUT_ROW, write_inputs
 from engine.export.calculator.steps import CASE, Steps
 from engine.prediction.case import Cases
@@ -72,7 +72,7 @@ def _write_results(
     heading(front, PREDICTION_ROW - 1, ["Result", "Unit"], letters)
     decimals = len(wording.number(float(np.abs(target.values).mean())).partition(".")[2])
     labels = (
-        f"Predicted {target.name}",
+        f"Predicted {wording.subject(target.name)}",
         *(f"{end} end of the {level:.0%} interval" for end in ("Lower", "Upper")),
     )
     for row, (label, formula) in enumerate(zip(labels, formulas, strict=True), PREDICTION_ROW):
@@ -93,7 +93,7 @@ def _write_check(front: Any, formula: str, letters: Sequence[str]) -> None:
 
 def _write_notes(front: Any, result: Result, model: ModelResult, first_row: int) -> None:
     target, scores = result.samples.target, model.scores[Part.CV]
-    text(front, 1, 1, f"{target.name} calculator: {model.name}").font = Font(
+    text(front, 1, 1, f"{wording.subject(target.name)} calculator: {model.name}").font = Font(
         name="Calibri", size=15, bold=True
     )
     text(front, 2, 1, "Type into the blue cells. If Excel shows no results, choose Enable Editing.")
@@ -102,6 +102,7 @@ def _write_notes(front: Any, result: Result, model: ModelResult, first_row: int)
         f"Cross-validated RMSE {wording.quantity(scores['rmse'], target.unit)} and R² {scores['r2']:z.2f}, "
         f"{summary.where_it_holds(result)}.",
         *["It is no better than the mean: do not rely on it."] * (not summary.beats_the_mean(result, model)),
+        *["The Workings sheet holds the rows that the model was trained on."] * bool(rows_held(model)),
         "The interval holds only inside the seen ranges. The check is of each input, not their combination.",
         "A blank input is given a typical value. The Workings sheet shows every step.",
     ]

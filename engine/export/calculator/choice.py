@@ -1,12 +1,28 @@
 """Which of a study's models can be a calculator."""
 
+from dataclasses import dataclass, replace
+
+from engine import study
+from engine.data.table import Table
 from engine.errors import UserError
 from engine.export.calculator.answers import write_answers
 from engine.export.calculator.steps import Steps, Unwritable
 from engine.prediction.estimates import LEVEL
+from engine.predictors.rules import CorrectedRules
+from engine.progress import Progress, silent
+from engine.recipe import ModelChoice
 from engine.result import ModelResult, Part, Result
+from engine.workers import Pool
 
-_TO_TRAIN = "Train a linear, trend, formula, LGP, CART, CHAID, Cubist or network model to get one."
+# Quick to fit, and none puts the training rows into the workbook.
+_STAND_INS = (ModelChoice("linear"), ModelChoice("cubist", {"neighbours": 0}), ModelChoice("cart"))
+
+
+@dataclass(frozen=True, eq=False)
+class Calculator:
+    result: Result
+    model: ModelResult
+    refusal: str = ""  # why this is not the model that was asked for
 
 
 def refusal(result: Result, model: ModelResult) -> str:
@@ -19,11 +35,30 @@ def refusal(result: Result, model: ModelResult) -> str:
     return ""
 
 
-def calculator_for(result: Result, wanted: ModelResult) -> tuple[str, ModelResult]:
-    """`wanted`; or else why not, and the model with the lowest cross-validated error among those that can."""
+def rows_held(model: ModelResult) -> int:
+    """How many training rows the model's calculator would give away."""
+    core = model.predictor.core if model.predictor else None
+    return len(core.rows) if isinstance(core, CorrectedRules) else 0
+
+
+def calculator_for(
+    result: Result, wanted: ModelResult, table: Table, pool: Pool, progress: Progress = silent
+) -> Calculator:
+    """`wanted`, or else the best model that can be one: of the study's, or of a few fitted for the purpose."""
     if not (reason := refusal(result, wanted)):
-        return "", wanted
-    for model in sorted(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"]):
-        if not refusal(result, model):
-            return reason, model
-    raise UserError(f"{reason} {_TO_TRAIN}")
+        return Calculator(result, wanted)
+    if not (model := _best(result)):
+        if result.is_stale(table):
+            raise UserError(
+                f"{reason} A simpler model can stand in for it once you have pressed Train again."
+            )
+        result = study.run(table, replace(result.recipe, models=_STAND_INS), progress, pool, explain=False)
+        model = _best(result)
+    if model is None:
+        raise UserError(f"{reason} Nor can a simpler model of these inputs; train on fewer.")
+    return Calculator(result, model, reason)
+
+
+def _best(result: Result) -> ModelResult | None:
+    ranked = sorted(result.fitted, key=lambda m: (not result.obeys(m), m.scores[Part.CV]["rmse"]))
+    return next((model for model in ranked if not refusal(result, model)), None)

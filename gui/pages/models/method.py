@@ -42,10 +42,10 @@ class MethodPanel(QWidget):
         self.other_table: Table | None = None
         self.scheme = Choice(
             (
-                ("As fits the ground", Scheme.AUTO),
+                ("New ground (automatic)", Scheme.AUTO),
                 ("Contiguous stretches", Scheme.BLOCKED),
                 ("Whole groups", Scheme.GROUPED),
-                ("Random (optimistic)", Scheme.RANDOM),
+                ("Random rows (optimistic)", Scheme.RANDOM),
             ),
             "Each model is scored on rows that it never saw. This is how those rows are chosen.",
         )
@@ -88,7 +88,7 @@ class MethodPanel(QWidget):
             self.walk_forward,
         )
         self.expert = Fold("Split, seed and preprocessing", holder(expert))
-        basics = form(("Folds are", self.scheme), ("Chainage", self.chainage), ("Group", self.group))
+        basics = form(("Test on", self.scheme), ("Chainage", self.chainage), ("Group", self.group))
         content = holder(column(basics, self.explanation, self.expert, STRETCH))
         self.setLayout(column(card(scrolled(content), title="Validation")))
         for choice in self.findChildren(Choice):

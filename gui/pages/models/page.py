@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 
-from engine import study, wording
+from engine import examples, study, wording
 from engine.data.screening import with_target
 from engine.data.table import Role, Table
 from engine.defaults import default_recipe
@@ -13,6 +13,7 @@ from engine.models import catalog
 from engine.presets import PRESETS, apply_preset
 from engine.recipe import ModelChoice, Recipe
 from engine.result import Result
+from gui.dialogs.question import ask
 from gui.jobs import Runner
 from gui.pages.models.catalog import CatalogPanel
 from gui.pages.models.inputs import InputsPanel
@@ -33,7 +34,8 @@ class ModelsPage(Page):
         self._result: Result | None = None
         self.inputs, self.catalog, self.method = InputsPanel(), CatalogPanel(), MethodPanel()
         self.preset = Choice(
-            [("Rockcast's own", ""), *((p.name, p.key) for p in PRESETS)], "Repeat a paper's method."
+            [("Rockcast's own (recommended)", ""), *((p.name, p.key) for p in PRESETS)],
+            "Repeat a paper's method.",
         )
         self.preset.setMinimumContentsLength(26)
         self.train_button = button("Train", self.train, "primary", "Ctrl+Enter")
@@ -44,7 +46,7 @@ class ModelsPage(Page):
         self._delay = QTimer(self, singleShot=True, interval=120)
         self.header.addLayout(row(label("Method", "muted", wrap=False), self.preset, self.train_button))
         panels = row(self.inputs, self.catalog, self.catalog.settings_card, self.method)
-        for index, stretch in enumerate((34, 0, 29, 30)):
+        for index, stretch in enumerate((39, 0, 27, 28)):
             panels.setStretch(index, stretch)
         self.body.addWidget(JobBar(self.screening))
         self.body.addWidget(self.problem)
@@ -110,7 +112,9 @@ class ModelsPage(Page):
 
     def train(self) -> None:
         """Only a recipe that can run leaves this screen, so that a mistake is shown where it is mended."""
-        recipe = self.recipe
+        recipe, running = self.recipe, "Another study is still training, and would be lost."
+        if self.session.training.busy and ask(self, running, "Train this instead", "Cancel") == "Cancel":
+            return
         self._check(then=lambda: self.session.train(recipe))
 
     def _check(self, then: Callable[[], object] | None = None) -> None:
@@ -160,11 +164,18 @@ def _outlook(result: Result) -> list[str]:
     """What training will do, and which models will see only some of the rows or ignore a setting."""
     recipe, rows = result.recipe, len(result.samples)
     entries = [catalog.entry(choice.key) for choice in recipe.models]
-    models, inputs = wording.count(len(entries), "model"), wording.count(len(recipe.inputs), "input")
+    models = wording.listing(e.name for e in entries) if len(entries) < 5 else f"{len(entries)} models"
+    inputs = wording.count(len(recipe.inputs), "input")
     lines = [
         f"{models} will learn {recipe.target} from {inputs} on {wording.count(rows, 'row')}.",
         *result.notes,
     ]
+    example = examples.behind(result.source)
+    for preset in PRESETS:
+        if preset.key == recipe.preset:
+            lines.append(f"The paper's method: {preset.description}")
+        elif example and not recipe.preset and preset.key == example.preset:
+            lines.append(f'To repeat the paper behind this example, choose "{preset.name}" under Method.')
     if sampled := [f"{e.name} ({e.most_rows:,})" for e in entries if e.most_rows and rows > e.most_rows]:
         lines.append(f"For speed, these use a random sample of the rows: {wording.listing(sampled, 6)}.")
     if recipe.monotone and (free := [entry.name for entry in entries if not entry.monotone]):

@@ -61,9 +61,11 @@ class SettingsForm(QWidget):
         top = row(label(entry.name, "section"), STRETCH)
         if entry.settings:
             top.addWidget(button("Reset", self._reset, "link", "Back to the defaults."))
-        self._layout.addLayout(
-            column(top, label(entry.description, "muted"), self.error, self._form, STRETCH)
-        )
+        about = column(top, label(entry.description, "muted"))
+        if entry.key == "auto":
+            advice = "If in doubt, keep this and press Train. Tick other models only to compare them with it."
+            about.addWidget(label(advice, "info"))
+        self._layout.addLayout(column(about, self.error, self._form, STRETCH))
         if any(setting.grid or setting.search for setting in entry.settings):
             add_fields(
                 self._form, ("Tune", self.search), ("Trials", self.trials), ("Time limit", self.seconds)

@@ -19,6 +19,14 @@ from gui.widgets.exhibit_view import ExhibitView
 from gui.widgets.gallery import Gallery
 from gui.widgets.job_bar import JobBar
 
+_SCORES = (
+    "RMSE is the typical size of an error. R² is 1 for a perfect model, and 0 or less for a useless one."
+)
+_WHILE_TRAINING = (
+    "Each model is fitted several times, and tested on the rows that it was not shown.\n"
+    "Its scores appear here when it is done. You can use the other screens meanwhile."
+)
+
 
 class ResultsPage(Page):
     needs_study = True
@@ -32,12 +40,15 @@ class ResultsPage(Page):
         self.parity = ExhibitView(session)
         self.gallery.cards.addWidget(self.parity, 1)
         self.gallery.chosen.connect(self._fill_spare_room)
+        self.gallery.contents.itemClicked.connect(
+            lambda: self.gallery.view.exhibit is None and self.gallery.redraw()
+        )
         self.topics = Topics(self.gallery)
         self.topics.model.currentIndexChanged.connect(self._offer)
         self._learning = Runner(self)
         self._learning_for: tuple[Result, str] | None = None
         tip = "The order of the rows was taken for the order along the ground. If it is not, train again like this."
-        self.use_random = button("Use random folds", self._use_random_folds, "link", tip)
+        self.use_random = button("Rows in no order? Use random folds", self._use_random_folds, "link", tip)
         self.to_report = button("Report…", lambda: session.page_requested.emit("report"))
         self.header.addWidget(self.use_random)
         self.header.addWidget(self.to_report)
@@ -47,6 +58,9 @@ class ResultsPage(Page):
         self.frame.insertWidget(0, self.training_bar)
         session.training.busy_changed.connect(self.invalidate)
         session.training_advanced.connect(self.invalidate)
+        session.training.busy_changed.connect(self._learning.cancel)
+        session.opened.connect(self._learning.cancel)
+        session.opened.connect(lambda: self.training_bar.fail(""))
 
     @property
     def ready(self) -> bool:
@@ -58,6 +72,7 @@ class ResultsPage(Page):
         self.progress.setVisible(busy and len(session.shares) > 1)
         self.progress.show_shares(session.shares if busy else {})
         self.to_report.setVisible(not busy)
+        self.gallery.contents.setVisible(not busy)
         automatic = result is not None and result.recipe.validation.scheme is Scheme.AUTO
         by_order = (
             result is not None and result.layout.scheme is Scheme.BLOCKED and result.samples.chainage is None
@@ -67,7 +82,7 @@ class ResultsPage(Page):
             self._shown = None
             self._summarise(None)
             self.gallery.offer(())
-            self.gallery.view.show_message("Each model appears here as soon as it is scored.")
+            self.gallery.view.show_message(_WHILE_TRAINING)
         elif result is not self._shown or not busy:
             if result is not self._shown:
                 self._learning.cancel()
@@ -89,7 +104,7 @@ class ResultsPage(Page):
             texts = label(name, "muted"), label(value, "section")
             tile = card(*texts)
             tile.layout().setSpacing(1)  # type: ignore[union-attr]
-            tile.setToolTip(tooltip(meaning))
+            tile.setToolTip(tooltip(f"{meaning}\n\n{_SCORES}" if "RMSE" in value else meaning))
             self._figures.addWidget(tile, len(value) + 8)
 
     def _offer(self) -> None:
@@ -121,7 +136,7 @@ class ResultsPage(Page):
                 lambda progress: learning_curve(result, key, pool, progress),
                 lambda curve: self.session.update_study(result, learning=curve),
             )
-        return "The model is refitted on smaller and smaller shares of the rows."
+        return "The model is refitted on smaller and smaller shares of the rows.\nIf you cancel, click the topic again."
 
     def _use_random_folds(self) -> None:
         if self._shown:
