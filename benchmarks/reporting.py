@@ -45,11 +45,14 @@ def time_report(project: Project, when: str) -> None:
 
 def time_explanations(project: Project, pool: Pool) -> Project:
     """From the click to the painted plot, in the real window, each with nothing computed beforehand."""
-    from gui.application import application
+    from PySide6.QtCore import QEvent
+
+    from gui.application import application, collect_garbage_on_this_thread
     from gui.window import Window
 
     app, kept = application(headless=True), project.study_named().explanations
     window = Window(pool)
+    collect_garbage_on_this_thread(window)
     window.show()
     window.session.open(project)
     page = window.go("explain")
@@ -73,6 +76,8 @@ def time_explanations(project: Project, pool: Pool) -> Project:
         kept = kept.with_answers(window.session.study.explanations.answers)
     window.session.open(None)
     window.close()
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return project.with_study(replace(project.study_named(), explanations=kept))
 
 
