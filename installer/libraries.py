@@ -39,7 +39,8 @@ def install(wheel: Path, site: Path, platform: str) -> None:
     pins.write_text("\n".join(project["tool"]["uv"]["constraint-dependencies"]))
     unused.write_text("\n".join(_UNUSED_DISTRIBUTIONS))
     call(
-        *("uv", "pip", "install", "--quiet", "--no-compile-bytecode", "--only-binary", ":all:"),
+        *("uv", "pip", "install", "--quiet", "--no-compile-bytecode", "--link-mode", "copy"),
+        *("--only-binary", ":all:"),
         *("--python", sys.executable, "--python-version", "3.11", "--python-platform", platform),
         *("--constraints", pins, "--excludes", unused, "--target", site, wheel),
     )

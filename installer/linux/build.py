@@ -52,7 +52,7 @@ def assemble(wheel: Path, work: Path) -> Path:
 
 
 def pack(bundle: Path) -> Path:
-    options = ("--owner=0", "--group=0", "--mode=go+rX", "--hard-dereference", "--sort=name", "-I", "xz -2")
+    options = ("--owner=0", "--group=0", "--mode=go+rX", "--sort=name", "-I", "xz -2")
     call("tar", *options, "-cf", ARCHIVE, "-C", bundle.parent, bundle.name)
     return ARCHIVE
 
