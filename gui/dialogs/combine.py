@@ -3,20 +3,19 @@
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QStackedWidget, QWidget
 
 from engine import wording
 from engine.arrays import Indices
 from engine.data import combining, matching, pairing
 from engine.data.table import Column, Role, Table
+from gui.dialogs.files import ask_what_to_open
 from gui.dialogs.preview import PREVIEW_ROWS, PreviewDialog
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Choice, column, form, holder, label, row, tooltip
 
-_FILES = "Data (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.ags);;All files (*)"
 _POSITIONS = (("chainage", "chainage-from"), ("depth", "depth-from"))
 
 
@@ -30,9 +29,9 @@ def choose_table(session: Session, parent: QWidget) -> Table | None:
     """Asks for a file, and takes the user through reading it."""
     from gui.wizard.wizard import ImportWizard
 
-    if not (chosen := QFileDialog.getOpenFileName(parent, "Choose the other table", "", _FILES)[0]):
+    if not (chosen := ask_what_to_open(parent, "Choose the other table")):
         return None
-    wizard = ImportWizard(session, parent, path=Path(chosen), choose_roles=False)
+    wizard = ImportWizard(session, parent, path=chosen, choose_roles=False)
     table = wizard.table if wizard.exec() else None
     wizard.deleteLater()
     return table

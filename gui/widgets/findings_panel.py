@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine import wording
-from engine.arrays import Indices
 from engine.data import edits, roles
 from engine.data.screening import Finding, Topic
 from engine.data.table import Role, Table
@@ -59,10 +57,7 @@ class FindingsPanel(QWidget):
         self.list = Sentences()
         self.list.currentRowChanged.connect(self._choose)
         self.act = button("", self._act)
-        self.exclude_all = button(
-            "", self._exclude_all, "link", "Recorded for the report, and can be undone."
-        )
-        self.setLayout(column(self.list, row(self.act, STRETCH, self.exclude_all)))
+        self.setLayout(column(self.list, row(self.act, STRETCH)))
         self._choose()
 
     @property
@@ -88,16 +83,10 @@ class FindingsPanel(QWidget):
                 "Screening found no give-away inputs, constants, serial numbers, duplicates or outliers."
             )
         self.list.verticalScrollBar().setValue(scroll)
-        self.exclude_all.setText(f"Exclude all {len(self._outliers()):,} outlying rows")
         self._choose()
-
-    def _outliers(self) -> Indices:
-        rows = [f.positions for f in self.findings if f.topic is Topic.OUTLIERS]
-        return np.unique(np.concatenate([np.empty(0, np.int64), *rows]))
 
     def _choose(self) -> None:
         finding = self.finding
-        self.exclude_all.setVisible(sum(f.topic is Topic.OUTLIERS for f in self.findings) > 1)
         self.act.setVisible(finding is not None and finding.topic is not Topic.CONSTANT)
         if finding is None:
             return
@@ -121,9 +110,3 @@ class FindingsPanel(QWidget):
         used = Role.GROUP if finding.topic is Topic.MATERIAL else roles.input_role(subject)
         role = used if subject.role is Role.IGNORE else Role.IGNORE
         self._editor.apply("change a role", lambda table: edits.set_role(table, subject.name, role))
-
-    def _exclude_all(self) -> None:
-        positions = self._outliers()
-        self._editor.apply(
-            "exclude rows", lambda table: edits.set_excluded(table, positions, why="as box-plot outliers")
-        )

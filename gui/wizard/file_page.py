@@ -1,12 +1,10 @@
 """The wizard's first page: where the table comes from."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from engine.data.reading.files import SUFFIXES
+from gui.dialogs.files import ask_what_to_open
 from gui.widgets.basics import STRETCH, Banner, button, card, column, label, row
 
 
@@ -30,9 +28,8 @@ class FilePage(QWidget):
         self.setLayout(column(card(STRETCH, *lines, buttons, STRETCH), self._problem))
 
     def _browse(self) -> None:
-        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Choose a file", "", kinds)[0]:
-            self.chosen.emit(Path(name))
+        if path := ask_what_to_open(self, "Choose a file"):
+            self.chosen.emit(path)
 
     def _paste(self) -> None:
         text = QGuiApplication.clipboard().text()

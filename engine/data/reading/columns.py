@@ -175,6 +175,8 @@ class ColumnReader:
 
     def _is_code(self) -> bool:
         """Whether reading the digits as a number would lose something, as of 007, or of sample 1.10."""
+        if self._numbers.marks and self._quantity not in vocabulary.LABELS:
+            return False
         texts = "\n".join(cell for cell in self._cells[~self._numbers.stored].tolist() if type(cell) is str)
         if self._quantity in vocabulary.LABELS:
             return bool(re.search(r"^'?0\d|\d[.,eE+]\d|^\d{16}", texts, re.MULTILINE))

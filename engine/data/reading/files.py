@@ -14,8 +14,6 @@ from engine.data.table import Note
 from engine.errors import UserError
 from engine.progress import Progress
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (*WORKBOOK_SUFFIXES, ".csv", ".tsv", ".txt", ".dat", ".ags")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

@@ -75,7 +75,7 @@ class NumberCells:
 
     def _convert_plain(self, positions: Indices) -> Indices:
         """Returns the positions that are left."""
-        texts = [text.strip() for text in self.cells[positions].tolist()]
+        texts = list(map(str.strip, self.cells[positions].tolist()))
         joined = "".join(texts)
         if not any(digit in joined for digit in "0123456789"):
             return positions
