@@ -55,14 +55,10 @@ def notes(table: Table, samples: Samples) -> tuple[str, ...]:
     """Every row that was not used, and every cell that was filled."""
     found = []
     blank = np.isnan(table.column(samples.target.name).values) & ~table.excluded
-    for rows, why in ((blank, f"no {samples.target.name}"), (table.excluded, "excluded by you")):
-        if rows.any():
-            listed = (
-                wording.listing(table.rows[rows][:9])
-                if rows.sum() <= 8
-                else f"{table.rows[rows][0]} and others"
-            )
-            found.append(f"{wording.count(int(rows.sum()), 'row')} not used ({why}): {listed}.")
+    for rows, why in ((blank, f"no {samples.target.name}"), (table.excluded, "excluded")):
+        if amount := int(rows.sum()):
+            listed = f"sheet row{'s' * (amount > 1)} {wording.listing(table.rows[rows].tolist(), 5)}"
+            found.append(f"{wording.count(amount, 'row')} not used ({why}): {listed}.")
     if gaps := [f"{c.name} ({c.missing:,})" for c in samples.inputs if c.missing]:
         found.append(f"Blank cells are filled from each fit's own training rows: {wording.listing(gaps)}.")
     for column in samples.inputs:

@@ -39,6 +39,6 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 def listing(items: Iterable[object], most: int = 8) -> str:
     """'a, b and c', cut short after `most` items."""
     words = [str(item) for item in items]
-    if len(words) > most:
+    if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)

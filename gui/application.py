@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtCore import QEvent, QLocale, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import UserError
@@ -44,7 +44,11 @@ def launch(file: Path | None) -> int:
     QTimer.singleShot(
         0, window, partial(window.opening.open, file) if file else window.documents.offer_recovery
     )
-    return app.exec()
+    code = app.exec()
+    # Plots left to Python's own exit would be destroyed after Qt is.
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return code
 
 
 def open_window(app: QApplication) -> "Window":
@@ -54,7 +58,6 @@ def open_window(app: QApplication) -> "Window":
 
     window = Window()
     faults.install(window)
-    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(app))
     window.show()
     # The window's thread calls into Python thousands of times a frame, and may wait this long each time.
     sys.setswitchinterval(0.0002)

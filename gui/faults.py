@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from engine import VERSION
 from engine.errors import UserError
-from gui.autosave import user_folder
 from gui.dialogs.question import message_box
+from gui.preferences import user_folder
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -126,9 +126,14 @@ class Session(QObject):
         assert table is not None
 
         def work(progress: Progress) -> Result:
-            return study.run(
+            result = study.run(
                 table, recipe, progress, self.pool, watch=lambda *now: self._advanced.emit(shares, *now)
             )
+            # Loads the compiled code here, so that the first what-if does not wait for it.
+            for model in result.fitted:
+                progress(1, "Finishing")
+                model.predict(result.samples.x[:1])
+            return result
 
         def done(result: Result) -> None:
             assert self.project is not None

@@ -10,8 +10,13 @@ from PySide6.QtWidgets import QApplication
 
 from resources import ROOT
 
-# Okabe and Ito's and Paul Tol's colour-blind-safe colours, in an order that keeps neighbours apart.
-SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bd6", "#999933")
+# Okabe and Ito's and Paul Tol's colour-blind-safe colours, with a lighter blue, in an order that keeps neighbours apart.
+SERIES = ("#2383c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bd6", "#999933")
+# For the models past the first eight. All are mid tones, which show on white and on the dark theme alike.
+_FURTHER = (
+    *("#44aa99", "#a0714f", "#aa4499", "#7fb241", "#cc6677", "#6a76d8", "#d4b23c", "#2f9a4a", "#e8837a"),
+    *("#b6407a", "#4fb6c4", "#b58bd8", "#c8502d", "#5f8fa8", "#6f9a2e", "#dd8a3c", "#d85cc0"),
+)
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _GREY = "#8a929c"
 
@@ -54,11 +59,12 @@ def series_colour(index: int) -> str:
 
 def model_colour(key: str) -> str:
     """A model keeps one colour everywhere; anything else, such as the baseline, is grey."""
-    return series_colour(_model_places()[key]) if key in _model_places() else _GREY
+    colours, place = SERIES + _FURTHER, _model_places().get(key)
+    return _GREY if place is None else colours[place % len(colours)]
 
 
 def series_dashes(index: int) -> Qt.PenStyle:
-    """Series that share a colour differ in this, and so do neighbours, for the sake of greyscale."""
+    """Neighbours differ in this too, for the sake of greyscale and of like colours."""
     return _DASHES[(index + index // len(SERIES)) % len(_DASHES)]
 
 

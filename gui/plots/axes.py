@@ -61,7 +61,10 @@ class Axis(pg.AxisItem):
             return super().tickSpacing(low, high, size)
         rough = (high - low) / max(size / _PIXELS_PER_TICK[self.orientation], 3.6)
         unit = 10.0 ** math.floor(math.log10(rough))
-        return [(unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.85 * rough), 0)]
+        steps = [unit * step for step in (0.5, 1, 2, 5, 10)]
+        # A lone tick gives no scale.
+        steps = [step for step in steps if math.floor(high / step) > math.ceil(low / step)] or steps
+        return [(next((step for step in steps if step >= 0.85 * rough), steps[-1]), 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         first, last = self.shown_between

@@ -53,14 +53,16 @@ def draw_taylor(
     canvas.legend(
         Key("Measured", theme.text, "dot"), Key("Centred RMS error", theme.muted, style=Qt.PenStyle.DotLine)
     )
+    numbered: list[tuple[float, float]] = []
     for index, ((name, colour, _), (x, y)) in enumerate(zip(series, places, strict=True)):
         text = f"{name}\nSD {wording.quantity(np.hypot(x, y), unit)}, R {x / (np.hypot(x, y) or 1):.2f}"
-        ring = index % 2 == 1
-        if beyond[index]:
-            canvas.legend(Key(f"{name} (off the chart)", colour, "ring" if ring else "dot"))
-            continue
-        canvas.points(plot, np.array([x]), np.array([y]), colour, lambda _, t=text: t, size=9, hollow=ring)  # type: ignore[misc]
-        canvas.legend(Key(name, colour, "ring" if ring else "dot"))
+        canvas.legend(Key(f"{index + 1} {name}{' (off the chart)' if beyond[index] else ''}", colour, "dot"))
+        if not beyond[index]:
+            canvas.points(plot, np.array([x]), np.array([y]), colour, [text].__getitem__, size=8)
+            # Numbered, for greyscale; but not where a number would cover a better model's.
+            if all(np.hypot(x - a, y - b) > 0.045 * radius for a, b in numbered):
+                numbered.append((x, y))
+                canvas.text(plot, str(index + 1), x, y, (0, 0.85))
     plot.hideAxis("left")
     plot.getAxis("bottom").setGrid(False)
     plot.getAxis("bottom").shown_between = (0, radius)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QPlainTextEdit, QStack
 from engine.errors import Cancelled, UserError
 from engine.sheet import Sheet
 from gui import theme
+from gui.dialogs import files
 from gui.dialogs.waiting import wait_for
 from gui.exhibits.exhibit import Exhibit, Figure, Passage
 from gui.plots.canvas import Canvas
@@ -23,9 +24,12 @@ def ask_where_to_save(parent: QWidget, name: str, kinds: dict[str, str]) -> Path
     """`kinds` gives each ending's description, the default first: {".pdf": "PDF"}."""
     filters = {f"{description} (*{ending})": ending for ending, description in kinds.items()}
     suggested = re.sub(r'[\\/:*?"<>|]+', " ", name).strip() + next(iter(kinds))
-    chosen, kind = QFileDialog.getSaveFileName(parent, "Save", suggested, ";;".join(filters))
+    chosen, kind = QFileDialog.getSaveFileName(
+        parent, "Save", str(files.folder() / suggested), ";;".join(filters)
+    )
     if not chosen:
         return None
+    files.remember(Path(chosen))
     return Path(
         chosen if Path(chosen).suffix.lower() in kinds else chosen + filters.get(kind, next(iter(kinds)))
     )
