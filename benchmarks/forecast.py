@@ -6,7 +6,6 @@ python benchmarks/forecast.py speed [--models linear random-forest auto]
 """
 
 import argparse
-import sys
 import time
 import tracemalloc
 from collections.abc import Iterator, Sequence
@@ -14,8 +13,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from engine import examples, study
 from engine.data import edits

@@ -8,13 +8,10 @@ included, as the median of three tries. It is that thread's processor time, so o
 
 import gc
 import statistics
-import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import numpy as np
 from PySide6.QtCore import Qt

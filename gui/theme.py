@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from resources import ROOT
 
-# Okabe and Ito's and Paul Tol's colour-blind-safe colours, with a lighter blue, in an order that keeps neighbours apart.
+# Okabe and Ito's and Paul Tol's colour-blind-safe colours, with a lighter blue. Neighbours are far apart.
 SERIES = ("#2383c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bd6", "#999933")
 # For the models past the first eight. All are mid tones, which show on white and on the dark theme alike.
 _FURTHER = (

@@ -20,7 +20,6 @@ from engine.project.checks import check_project, check_study, check_table
 from engine.project.codec import Reader, UnknownContent, Writer
 from engine.project.project import Project
 
-SUFFIX = ".rockcast"
 VERSION = 1
 # Entry n rewrites, in place, a document of version n into one of version n + 1.
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], None]] = {}

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.reading.components import Components, components
+from engine.inside.components import Components, components
 from engine.result import Result
 from gui import theme
 from gui.exhibits.exhibit import Exhibit, Figure

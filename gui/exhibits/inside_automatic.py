@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine import wording
+from engine.inside.features import Features
 from engine.models.catalog.members import MEMBERS, detail_name
-from engine.reading.features import Features
 from engine.result import ModelResult, Result
 from engine.sheet import Field, Sheet
 from gui import theme

@@ -4,12 +4,12 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Vector
+from engine.inside import equations
+from engine.inside.features import Features
+from engine.inside.programs import program_text
 from engine.predictors.equations import Formula, TrendLine
 from engine.predictors.linear import Linear
 from engine.predictors.program import Program
-from engine.reading import equations
-from engine.reading.features import Features
-from engine.reading.programs import program_text
 from engine.result import ModelResult, Result
 from engine.sheet import Field, Sheet
 from gui import theme

@@ -1,9 +1,9 @@
 """Inside KNN and LWLR."""
 
 from engine import wording
+from engine.inside.features import Features
+from engine.inside.neighbours import Neighbourhood
 from engine.predictors.neighbours import LocalLines, Neighbours
-from engine.reading.features import Features
-from engine.reading.neighbours import Neighbourhood
 from engine.result import ModelResult, Result
 from engine.sheet import Field, Sheet
 from gui import theme

@@ -4,9 +4,9 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Vector
+from engine.inside import networks
+from engine.inside.features import Features
 from engine.predictors.network import Network
-from engine.reading import networks
-from engine.reading.features import Features
 from engine.result import ModelResult, Result
 from engine.sheet import Field, Sheet
 from gui import theme

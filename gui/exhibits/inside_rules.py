@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from engine.inside.features import Features
+from engine.inside.rules import rule_text, usage_sheet
+from engine.inside.trees import Node, leaf_sheet, read_tree
 from engine.predictors.multiway import MultiwayTree
 from engine.predictors.rules import CorrectedRules, Rules
 from engine.predictors.trees import Trees
-from engine.reading.features import Features
-from engine.reading.rules import rule_text, usage_sheet
-from engine.reading.trees import Node, leaf_sheet, read_tree
 from engine.result import ModelResult, Result
 from engine.sheet import Sheet
 from gui import theme

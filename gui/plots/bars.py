@@ -1,4 +1,4 @@
-"""Horizontal bars: single, stacked or side by side. The plot's left axis gets the names."""
+"""Horizontal bars: single or stacked. The plot's left axis gets the names."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from engine import wording
 from gui.plots.canvas import Canvas
+from gui.plots.plot import Plot
 
 Colour = str | QColor
 Format = Callable[[float], str]
@@ -16,7 +17,7 @@ Format = Callable[[float], str]
 
 def draw_bars(
     canvas: Canvas,
-    plot: pg.PlotItem,
+    plot: Plot,
     names: Sequence[str],
     values: ArrayLike,
     colours: Colour | Sequence[Colour],
@@ -32,7 +33,7 @@ def draw_bars(
 
 def draw_stacked(
     canvas: Canvas,
-    plot: pg.PlotItem,
+    plot: Plot,
     names: Sequence[str],
     parts: ArrayLike,
     colours: Sequence[Sequence[Colour]],
@@ -46,33 +47,13 @@ def draw_stacked(
     _finish(canvas, plot, names, np.array([0 * ends, ends]), [format(value) for value in ends])
 
 
-def draw_grouped(
-    canvas: Canvas,
-    plot: pg.PlotItem,
-    names: Sequence[str],
-    values: ArrayLike,
-    colours: Sequence[Colour],
-    errors: ArrayLike | None = None,
-) -> None:
-    """`values` and `errors` have a row per series, each with its colour, and a column per name."""
-    series = np.asarray(values, float)
-    thickness, reaches = 0.8 / len(series), []
-    for index, ends in enumerate(series):
-        places = np.arange(len(names)) + (index - (len(series) - 1) / 2) * thickness
-        spread = None if errors is None else np.asarray(errors, float)[index]
-        reaches.append(
-            _bars(canvas, plot, places, 0 * ends, ends, thickness, [colours[index]] * len(names), spread)
-        )
-    _finish(canvas, plot, names, np.concatenate(reaches), ())
-
-
 def _thickness(names: Sequence[str]) -> float:
     return min(0.68, 0.2 + 0.08 * len(names))
 
 
 def _bars(
     canvas: Canvas,
-    plot: pg.PlotItem,
+    plot: Plot,
     places: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
@@ -94,7 +75,7 @@ def _bars(
 
 
 def _finish(
-    canvas: Canvas, plot: pg.PlotItem, names: Sequence[str], reach: np.ndarray, texts: Sequence[str]
+    canvas: Canvas, plot: Plot, names: Sequence[str], reach: np.ndarray, texts: Sequence[str]
 ) -> None:
     canvas.categories(plot, "left", names)
     low, high = reach.min(initial=0), reach.max(initial=0)

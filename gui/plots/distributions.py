@@ -18,6 +18,7 @@ from engine.data.table import Column
 from engine.data.view import View
 from gui import theme
 from gui.plots.canvas import Canvas, faded
+from gui.plots.plot import Plot
 from gui.plots.rotation import Extent
 from gui.plots.shapes import Shape, Shapes, outline, rectangle
 from gui.session import Session
@@ -134,7 +135,7 @@ class _Spread:
 
 
 def draw_violins(
-    canvas: Canvas, plot: pg.PlotItem, names: Sequence[str], values: Sequence[Vector], colours: Sequence[str]
+    canvas: Canvas, plot: Plot, names: Sequence[str], values: Sequence[Vector], colours: Sequence[str]
 ) -> None:
     """One violin for each name, named below it."""
     spreads = [_Spread.of(name, one, True) for name, one in zip(names, values, strict=True)]
@@ -179,7 +180,7 @@ def _name_sample(view: View, column: Column, rows: Indices, index: int) -> str:
 
 def _draw_spreads(
     canvas: Canvas,
-    plot: pg.PlotItem,
+    plot: Plot,
     spreads: Sequence[_Spread | None],
     colours: Sequence[str],
     unit: str,

@@ -5,9 +5,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from engine import wording
-from engine.reading.neighbours import Neighbourhood
+from engine.inside.neighbours import Neighbourhood
 from gui.plots.canvas import Canvas, faded
 from gui.plots.legend import Key
+from gui.plots.plot import Plot
 
 _MOST_NAMED = 15  # bars
 
@@ -68,7 +69,7 @@ class NeighbourChart:
             Key("Their mean", self._colour, style=Qt.PenStyle.DashLine),
         )
 
-    def _draw_values(self, canvas: Canvas, plot: pg.PlotItem, listed: list[int]) -> None:
+    def _draw_values(self, canvas: Canvas, plot: Plot, listed: list[int]) -> None:
         y, step = self._samples.y[listed], -(-len(listed) // _MOST_NAMED)
         plot.vb.clear()
         names = [f"Row {row}" if i % step == 0 else "" for i, row in enumerate(self._samples.rows[listed])]

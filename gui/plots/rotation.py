@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor
 
 from engine.arrays import Matrix, Vector
 from gui import theme
+from gui.plots.plot import Plot
 
 DEGREES_PER_PIXEL = 0.4
 
@@ -57,7 +58,7 @@ class Box(pg.GraphicsObject):
 
     def __init__(
         self,
-        plot: pg.PlotItem,
+        plot: Plot,
         extents: Sequence[Extent],
         text: QColor | str,
         grid: QColor | str,

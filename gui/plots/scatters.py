@@ -16,6 +16,7 @@ from engine.data.view import View
 from gui import theme
 from gui.plots.canvas import Canvas, faded
 from gui.plots.legend import Key
+from gui.plots.plot import Plot
 from gui.plots.points import Points
 from gui.plots.rotation import Box, Extent
 
@@ -32,7 +33,7 @@ def draw_legend(canvas: Canvas, parts: Parts) -> None:
 
 def _dots(
     canvas: Canvas,
-    plot: pg.PlotItem,
+    plot: Plot,
     view: View,
     x: Vector,
     y: Vector,

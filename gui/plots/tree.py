@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from engine import wording
-from engine.reading.equations import p_text
-from engine.reading.trees import Node
+from engine.inside.equations import p_text
+from engine.inside.trees import Node
 from gui import theme
 from gui.plots.canvas import Canvas, faded
 

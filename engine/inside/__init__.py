@@ -1,0 +1,1 @@
+"""Fitted trees, rules and equations, put into words in the user's units."""
