@@ -1,1 +1,0 @@
-"""Fitted trees, rules and equations, put into words in the user's units."""
