@@ -87,6 +87,8 @@ def _sitting_out(lesson: Lesson) -> tuple[list[MemberKey], list[str]]:
 
     if lesson.y.min() <= 0:
         excuse([MemberKey.LOG_PROCESS, MemberKey.POWER_LAW], "the target is not always above zero")
+    if len(lesson.y) < 2:
+        excuse([MemberKey.BOOSTED_TREES], "they need two rows")
     if lesson.directions.any():
         excuse([MemberKey.SUPPORT_VECTORS], "they cannot obey a direction")
     if len(lesson.sampled) < len(lesson.y):

@@ -68,7 +68,7 @@ def fit_spread(x: Matrix, measured: Vector, predicted: Vector, batches: Indices)
     scales[scales <= 1e-300] = np.inf
     inputs = (known.filled(centres) - centres) / scales
 
-    span = float(np.ptp(measured)) or abs(float(measured[0])) or 1.0
+    span = float(max(np.ptp(measured), 1e-9 * abs(measured[0]))) or 1.0
     origin = 0.0 if 0 <= measured.min() < span else float(measured.min()) - span
     least = max(float(np.quantile(predicted, 0.1)), origin + span / 100)
     size = np.log(np.maximum(predicted[rows], least) - origin)

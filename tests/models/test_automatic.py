@@ -90,7 +90,7 @@ def test_logarithms_sit_out_where_the_target_reaches_zero():
 @settings(max_examples=8)
 @given(
     st.integers(0, 999),
-    st.integers(2, 40),
+    st.integers(1, 40),
     st.tuples(*[st.integers(-1, 1)] * 3),
     st.sampled_from([-50, 0, 5e6]),
 )
