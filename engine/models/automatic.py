@@ -92,7 +92,10 @@ def _sitting_out(lesson: Lesson) -> tuple[list[MemberKey], list[str]]:
     if lesson.directions.any():
         excuse([MemberKey.SUPPORT_VECTORS], "they cannot obey a direction")
     if len(lesson.sampled) < len(lesson.y):
-        excuse([MemberKey.PROCESS, MemberKey.SUPPORT_VECTORS], "they would add little on so long a log")
+        excuse(
+            [MemberKey.PROCESS, MemberKey.ROBUST_PROCESS, MemberKey.SUPPORT_VECTORS],
+            "they would add little on so long a log",
+        )
         remarks.append(
             f"Boosted trees learnt from all {len(lesson.y):,} rows; the other members, for speed, "
             f"from random samples of {len(lesson.sampled):,} or more."

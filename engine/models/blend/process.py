@@ -23,6 +23,7 @@ from engine.validation.layout import Layout
 
 _MOST_CANDIDATES = 1600
 _MOST_CENTRES = 1000
+_LONG_LOG_CENTRES = 500  # its many rows are all to be predicted, and trees supply the detail
 _ROWS_AT_ONCE = 128
 _NEGLIGIBLE = 0.02  # of the noise: a row that adds less than this to the others is not made a centre
 _MOST_GUESS = 2.5  # standard deviations
@@ -48,7 +49,8 @@ def fit_process(whole: Lesson, style: Style, draw: int = 0) -> Member:
         LENGTH_FACTORS[kernel] / np.maximum(rates, 1 / _ENDLESS)
         for kernel, rates in zip(style.kernels, settings.rates(free), strict=True)
     ]
-    centres, factor, local = _local_features(x, style, settings, lengths, generator)
+    most = _MOST_CENTRES if len(y) == len(whole.y) else _LONG_LOG_CENTRES
+    centres, factor, local = _local_features(x, style, settings, lengths, most, generator)
     # What the centres cannot express counts as noise.
     noise += amplitude**2 * np.maximum(np.exp(settings.sizes).sum() - np.einsum("ij,ij->i", local, local), 0)
     trend, place = np.exp(settings.variances[:2] / 2) / [np.sqrt(len(free)), 1]
@@ -103,7 +105,12 @@ def _places(layout: Layout) -> Matrix:
 
 
 def _local_features(
-    x: Matrix, style: Style, settings: Settings, lengths: list[Vector], generator: np.random.Generator
+    x: Matrix,
+    style: Style,
+    settings: Settings,
+    lengths: list[Vector],
+    most: int,
+    generator: np.random.Generator,
 ) -> tuple[Matrix, Matrix, Matrix]:
     """Centres picked by pivoted Cholesky, their covariance's factor, and each row's features on them."""
     if not style.kernels:
@@ -121,7 +128,7 @@ def _local_features(
     among = covariance(candidates, candidates)
     negligible = np.clip(_NEGLIGIBLE * settings.noise(np.zeros(1))[0], 1e-9 * among[0, 0], among[0, 0] / 100)
     factor, pivots, rank, _ = lapack.dpstrf(among, tol=negligible, lower=True)
-    rank = min(rank, _MOST_CENTRES)
+    rank = min(rank, most)
     centres, factor = candidates[pivots[:rank] - 1], np.tril(factor[:rank, :rank])
     return (
         centres,

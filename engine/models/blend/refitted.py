@@ -47,10 +47,12 @@ def boosted_trees(lesson: Lesson) -> Member:
     target = fit_target_scale(lesson.y, standardise=True)
     x, y = encoding.apply(lesson.x), target.apply(lesson.y)
 
+    trees, rate = (250, 0.05) if len(y) < 5000 else (250, 0.07) if len(y) < 50_000 else (150, 0.1)
+
     def booster(haste: int = 1) -> Any:
         settings: dict[str, Value] = {
-            "n_estimators": 250 // haste,
-            "learning_rate": haste * (0.05 if len(y) < 5000 else 0.07),
+            "n_estimators": trees // haste,
+            "learning_rate": haste * rate,
             "num_leaves": int(np.clip(np.sqrt(len(y)) / 3, 4, 48)),
             "min_child_samples": int(np.clip(len(y) // 200, 3, 30)),
         }
