@@ -105,6 +105,12 @@ def warnings(forecast: Forecast) -> list[str]:
             "The study has no chainage in metres, so its rows are taken to be in the order of boring, over a "
             "drive as long as this one."
         )
+    given = outlook.scenario.utilisation
+    shares = [share for share in (given.overall, *given.by_class.values()) if share]
+    if forecast.rate is Rate.PENETRATION and all(share.low == share.high for share in shares):
+        found.append(
+            "The utilisation is taken as certain, which narrows the band: give least / likely / greatest."
+        )
     return found
 
 

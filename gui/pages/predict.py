@@ -1,5 +1,8 @@
 """The Predict screen: one imagined case, or a batch of rows, by the model fitted to all samples."""
 
+from functools import partial
+
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
 from engine import summary, wording
@@ -76,7 +79,8 @@ class PredictPage(Page):
         assert table is not None
         self.runner.start(
             lambda progress: calculator_for(result, model, table, pool, progress),
-            lambda found: self._write_calculator(result, model, found),
+            # Later, so that the progress bar has gone when the dialogs open.
+            lambda found: QTimer.singleShot(0, self, partial(self._write_calculator, result, model, found)),
         )
 
     def _write_calculator(self, result: Result, wanted: ModelResult, found: Calculator) -> None:

@@ -260,7 +260,6 @@ class TunnelPage(Page):
         problem, field = forecaster.problem, self.settings.utilisation
         if problem and field.isVisibleTo(self.settings) and not field.text() and "utilisation" in problem:
             problem += "\nType it on the left, in percent: 35, or least / likely / greatest as 25/35/40."
-            field.setFocus()
         self.message.setText(problem or (waiting if forecaster.refitting.busy else ""))
         self.again.setVisible(not busy and not forecaster.problem)
 

@@ -29,7 +29,11 @@ class Field(QWidget):
         self.slider: RangeSlider | None = None
         self.choice: Choice | None = None
         tip = "A machine setting: known only after boring." if own.role is Role.MACHINE else ""
-        name = label(own.label, tip=f"Calculated as {own.formula}" if calculated else tip)
+        # A zero-width space lets a name such as First_Unit_Top_Depth wrap, where it would be cut.
+        name = label(
+            re.sub(r"(?<=[_.])(?=\D)", "\u200b", own.label),
+            tip=f"Calculated as {own.formula}" if calculated else tip,
+        )
         name.setMinimumWidth(90)
         if own.has_levels:
             self.choice = Choice(
@@ -82,7 +86,7 @@ class Field(QWidget):
         if self.choice:
             self.choice.pick(None if math.isnan(value) else int(value))
         if self.edit:
-            self.edit.setText(self._text(value, 8 if self.edit.isEnabled() else 4))
+            self.edit.setText(self._text(value, 6 if self.edit.isEnabled() else 4))
         if self.slider:
             self.slider.show_value(value)
 

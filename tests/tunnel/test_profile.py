@@ -38,10 +38,17 @@ def test_chainage_and_inputs_are_converted(exact, tmp_path):
     assert hours(run(exact, import_table(tmp_path / "ahead.csv"))) == pytest.approx(700)
 
 
+def test_a_profile_with_measured_rates_says_how_the_forecast_did(exact):
+    ahead = table(From=[0, 600], To=[600, 900], UCS=[100, 100], PR=[1.5, float("nan")])
+    assert statements.against_the_log(run(exact, ahead)) == (
+        "At the measured rates it took 400 hours where 300 were expected: the forecast was 25.0% too quick."
+    )
+
+
 def test_rows_at_one_chainage_share_their_stretch(exact):
     found = run(exact, table(Chainage=[0, 0, 600], UCS=[50, 150, 100]))
     assert hours(found) == pytest.approx(300 / 3 + 300 / 1)
-    assert not statements.warnings(found)
+    assert [words for words in statements.warnings(found) if "utilisation" not in words] == []
 
 
 def test_an_overlap_is_named_and_bored_once(exact):

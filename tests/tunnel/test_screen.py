@@ -15,6 +15,7 @@ from engine.defaults import default_recipe
 from engine.project.file import load, save
 from engine.project.project import Project
 from engine.recipe import ModelChoice
+from engine.tunnel import statements
 from engine.tunnel.drive import Rate
 from gui.exhibits.forecast import exhibits
 from gui.report.export import write_report
@@ -92,6 +93,7 @@ def test_a_typed_drive_asks_what_is_open_and_gives_the_hand_calculation(opened, 
     enter(qtbot, page.settings.utilisation, "50")
     page.settings.start.setDate(date(2027, 3, 1))
     assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(50) and page.error.isHidden()
+    assert "taken as certain" in " ".join(statements.warnings(page.forecaster.current))
 
     page.settings.classes.pick("Ground class")
     page.settings.classes.activated.emit(1)

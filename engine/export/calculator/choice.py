@@ -15,7 +15,12 @@ from engine.result import ModelResult, Part, Result
 from engine.workers import Pool
 
 # Quick to fit, and none puts the training rows into the workbook.
-_STAND_INS = (ModelChoice("linear"), ModelChoice("cubist", {"neighbours": 0}), ModelChoice("cart"))
+_STAND_INS = (
+    ModelChoice("linear"),
+    ModelChoice("cubist", {"neighbours": 0}),
+    ModelChoice("cart"),
+    ModelChoice("mlp"),
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,10 +42,10 @@ class MethodPanel(QWidget):
         self.other_table: Table | None = None
         self.scheme = Choice(
             (
-                ("New ground (automatic)", Scheme.AUTO),
+                ("Automatic", Scheme.AUTO),
                 ("Contiguous stretches", Scheme.BLOCKED),
                 ("Whole groups", Scheme.GROUPED),
-                ("Random rows (optimistic)", Scheme.RANDOM),
+                ("Random (optimistic)", Scheme.RANDOM),
             ),
             "Each model is scored on rows that it never saw. This is how those rows are chosen.",
         )

@@ -105,7 +105,7 @@ class ResultsPage(Page):
             tile = card(*texts)
             tile.layout().setSpacing(1)  # type: ignore[union-attr]
             tile.setToolTip(tooltip(f"{meaning}\n\n{_SCORES}" if "RMSE" in value else meaning))
-            self._figures.addWidget(tile, len(value) + 8)
+            self._figures.addWidget(tile, max(len(name), len(value)) + 4)
 
     def _offer(self) -> None:
         if (result := self._shown) is None:
@@ -120,7 +120,8 @@ class ResultsPage(Page):
         result, view = self._shown, self.gallery.view
         spare = topic == "Scores" and not self.session.training.busy and result and len(result.fitted) <= 3
         self.parity.setVisible(bool(spare))
-        view.setMaximumHeight(150 + 26 * len(view.table.sheet) if spare else 100_000)
+        caption = max(view.caption.heightForWidth(self.width() - 260), 0)
+        view.setMaximumHeight(100 + caption + 26 * len(view.table.sheet) if spare else 100_000)
         if spare and result:
             self.parity.show_exhibit(Predicted(result, result.model(), self.topics.part.value).parity())
 
