@@ -1,7 +1,7 @@
 """Auto's error against its peers', its intervals' coverage, and every model's score on a shuffled target.
 
     uv run python benchmarks/accuracy.py            # error, about a minute
-    uv run python benchmarks/accuracy.py coverage   # about four minutes
+    uv run python benchmarks/accuracy.py coverage   # about six minutes
     uv run python benchmarks/accuracy.py shuffled   # about a minute
 
 `--tables` names a folder of numeric CSV files with the target last, and `peers.csv`: each peer's RMSE by
