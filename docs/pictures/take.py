@@ -53,7 +53,7 @@ def follow(window: Window) -> None:
     take(window, "models")
     models.train()
     take(window, "results")
-    window.go("explain").gallery.choose("Partial dependence")
+    window.go("explain")
     take(window, "explain")
     window.go("predict")
     take(window, "predict")

@@ -40,9 +40,7 @@ class ResultsPage(Page):
         self.parity = ExhibitView(session)
         self.gallery.cards.addWidget(self.parity, 1)
         self.gallery.chosen.connect(self._fill_spare_room)
-        self.gallery.contents.itemClicked.connect(
-            lambda: self.gallery.view.exhibit is None and self.gallery.redraw()
-        )
+        self.gallery.contents.itemClicked.connect(self._resume)
         self.topics = Topics(self.gallery)
         self.topics.model.currentIndexChanged.connect(self._offer)
         self._learning = Runner(self)
@@ -124,6 +122,11 @@ class ResultsPage(Page):
         view.setMaximumHeight(100 + caption + 26 * len(view.table.sheet) if spare else 100_000)
         if spare and result:
             self.parity.show_exhibit(Predicted(result, result.model(), self.topics.part.value).parity())
+
+    def _resume(self) -> None:
+        """A click on a topic whose job was cancelled starts it again."""
+        if self.gallery.view.exhibit is None:
+            self.gallery.redraw()
 
     def _learning_curve(self) -> Exhibit | str:
         study, key = self.session.study, self.topics.model.value
