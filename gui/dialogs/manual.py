@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
-    QTextBlockFormat,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextFrameFormat,
     QTextTable,
 )
@@ -63,6 +63,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         having(self, windowTitle="Rockcast manual")
+        self.setWindowFlags(Qt.WindowType.Window)  # so that it can be minimised
         self.contents, self.browser = QListWidget(), _Browser(openLinks=False)
         self.contents.setProperty("look", "contents")
         self.contents.setFixedWidth(220)
@@ -91,11 +92,12 @@ class Manual(QDialog):
         cursor.beginEditBlock()
         # Qt sets Markdown with no room above headings or within tables.
         while block.isValid():
-            if block.blockFormat().headingLevel() > 1:
-                room = QTextBlockFormat()
-                room.setTopMargin(20)
-                room.setBottomMargin(6)
-                QTextCursor(block).mergeBlockFormat(room)
+            form, place = block.blockFormat(), QTextCursor(block)
+            code = form.hasProperty(QTextFormat.Property.BlockCodeLanguage)
+            if not (code or place.currentTable() or place.currentList()):
+                form.setTopMargin(20 if form.headingLevel() > 1 else 8)
+                form.setBottomMargin(8)
+                place.setBlockFormat(form)
             block = block.next()
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
@@ -12,6 +13,7 @@ from PySide6.QtGui import QFontMetrics
 from gui import theme as themes
 
 _PIXELS_PER_TICK = {"bottom": 75, "left": 42}
+_CLOSEST_VIEW, _WIDEST_VIEW = 1e-6, 3  # of the first view
 
 
 class Axis(pg.AxisItem):
@@ -115,7 +117,10 @@ class View(pg.ViewBox):
 
     def wheelEvent(self, event: Any, axis: int | None = None) -> None:
         self._home = self._home or self.getState()
-        super().wheelEvent(event, axis)
+        first, now = np.ptp(self._home["viewRange"], axis=1), np.ptp(self.viewRange(), axis=1)
+        if (now / first).max() < _WIDEST_VIEW if event.delta() < 0 else (now / first).min() > _CLOSEST_VIEW:
+            super().wheelEvent(event, axis)
+        event.accept()
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

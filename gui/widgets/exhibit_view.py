@@ -86,6 +86,7 @@ class ExhibitView(QFrame):
         menu, exhibit = QMenu(self), self.exhibit
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if isinstance(exhibit, Figure):
+            menu.addAction("Reset the zoom (double click)", lambda: self.show_exhibit(exhibit))
             menu.addAction("Copy picture", lambda: QGuiApplication.clipboard().setPixmap(self.canvas.grab()))
             menu.addAction("Save picture…", lambda: self._save(exhibit))
             if data := exhibit.data:
