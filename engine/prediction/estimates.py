@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine import wording
 from engine.arrays import Mask, Vector
 from engine.data.table import Column
 from engine.errors import UserError
@@ -53,10 +54,15 @@ def estimate(
         x = matrix(part)
         with np.errstate(all="ignore"):  # wild inputs may overflow; such a row is refused below
             predicted = model.predict(x)
-            if model.intervals:
-                numbers[1:, rows] = model.intervals.bounds(x, predicted, level)
+            assert model.intervals is not None
+            numbers[:, rows] = (
+                model.intervals.floored(predicted),
+                *model.intervals.bounds(x, predicted, level),
+            )
             reasons = novelty.reasons(part)
-        numbers[0, rows] = predicted
+        for row in np.flatnonzero(numbers[0, rows] > predicted):
+            raised = f"The model gives {wording.number(predicted[row])}, which is shown as zero"
+            reasons[row] = "; ".join(filter(None, (reasons[row], raised)))
         empty = np.isnan(x).sum(axis=1) == len(columns)
         for row in np.flatnonzero(empty | ~np.isfinite(predicted)):
             cause = "every input is blank" if empty[row] else "the model has no value for these inputs"

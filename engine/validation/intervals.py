@@ -46,10 +46,13 @@ class Intervals:
         return self.margin * float(self.scores[-1] + beyond * self.scores.mean())
 
     def bounds(self, x: Matrix, predicted: Vector, level: float = 0.9) -> tuple[Vector, Vector]:
-        """They always hold the prediction, even that of a model which has strayed below zero."""
         half = self.multiple(level) * self.spread.of(x, predicted)
-        floor = np.minimum(predicted, 0) if self.positive else -np.inf
-        return np.maximum(predicted - half, floor), predicted + half
+        centre = self.floored(predicted)
+        return self.floored(centre - half), centre + half
+
+    def floored(self, values: Vector) -> Vector:
+        """A quantity that was never measured below zero is never reported below it."""
+        return np.maximum(values, 0) if self.positive else values
 
 
 def calibrate(

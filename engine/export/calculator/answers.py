@@ -17,7 +17,9 @@ def write_answers(
     predicted, intervals = write_pipeline(model.predictor, inputs, cells, steps), model.intervals
     spread = _spread(intervals.spread, predicted, inputs, cells, steps)
     half = steps.add("Half the interval", f"{number(intervals.multiple(level))}*{spread}")
-    lower = f"MAX(MIN({predicted},0),{predicted}-{half})" if intervals.positive else f"{predicted}-{half}"
+    lower = f"{predicted}-{half}"
+    if intervals.positive:
+        predicted, lower = steps.add("Prediction, not below zero", f"MAX(0,{predicted})"), f"MAX(0,{lower})"
     return predicted, steps.add("Lower end", lower), steps.add("Upper end", f"{predicted}+{half}")
 
 
