@@ -81,7 +81,7 @@ def test_a_mistake_exits_2_with_one_line(command, exact, line, target, words):
 
 def test_a_range_in_one_cell_of_a_file_is_read_as_a_range(command, tmp_path):
     (tmp_path / "ahead.csv").write_text("From,To,UCS\n0,2,100\n2,4,100\n4,6,100\n6,8,100\n8,1208,80-120\n")
-    code, out, err = command("ahead.csv --utilisation 0.5 --json")
+    code, out, err = command("ahead.csv --utilisation 45/50/55 --json")
     hours = json.loads(out)["boring_hours"]
     assert code == 0 and "Warning" not in err
     assert hours["p10"] < 570 and hours["p50"] == pytest.approx(604, 0.01) and hours["p90"] > 640
