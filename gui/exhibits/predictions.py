@@ -93,9 +93,9 @@ def envelope_figure(found: Envelope, key: str, title: str = "Strength envelope")
         sentences.append("The angle assumes that both stresses are in the same unit.")
     if (np.diff(strength.predicted) < -0.02 * np.ptp(strength.predicted)).any():
         sentences.append("The strength falls in places as the stress rises, which no real material does.")
-    if (strength.predicted < 0).any():
+    if (strength.predicted <= 0).any():
         sentences.append(
-            "Part of the envelope is below zero, which no real material is: do not use it there."
+            "Part of the envelope has no strength, unlike any real material: do not use it there."
         )
     return Figure(
         title,

@@ -162,7 +162,7 @@ def test_a_shear_strength_model_shows_the_typed_materials_envelope(qtbot, window
     type_in(qtbot, next(f for f in what_if.fields if f.column.quantity == "normal-stress"), "2")
     qtbot.waitUntil(lambda: "normal stress of 2.00 MPa" in what_if.figure.caption.text())
     lowest = min(what_if.figure.exhibit.data().fields[1].values)
-    assert ("below zero" in what_if.figure.caption.text()) == (lowest < 0)
+    assert ("no strength" in what_if.figure.caption.text()) == (lowest == 0)
     angle = np.degrees(np.arctan(what_if.answer.estimates.predicted[0] / 2))
     assert f"friction angle {angle:.1f}°" in what_if.figure.caption.text()
     (for_report,) = predictions.exhibits(window.session.study)

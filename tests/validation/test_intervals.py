@@ -88,8 +88,9 @@ def test_bounds_are_finite_and_hold_the_prediction(seed, count, scheme, error, s
     predicted = np.array([1e30, 0, 0.1, -3])
     lower, upper = intervals.bounds(new, predicted, level)
     assert np.isfinite([lower, upper]).all()
-    assert (lower <= predicted).all() and (predicted <= upper).all()
-    assert shift < 0 or (lower[:3] >= 0).all()
+    shown = predicted if measured.min() < 0 else np.maximum(predicted, 0)
+    assert (lower <= shown).all() and (shown <= upper).all()
+    assert measured.min() < 0 or (lower >= 0).all()
 
 
 @pytest.mark.parametrize(
