@@ -60,7 +60,8 @@ def installed(work: Path, display: str) -> Iterator[Copy]:
         yield copy
 
         # As from the Start menu: no console and no streams.
-        wait_for("start", "/wait", copy.window[1], "self-test")
+        wait_for("start", "/wait", copy.window[1], "self-test", "--keep", work / "unseen")
+        require((work / "unseen/self-test.pdf").exists(), "The self-test failed without a console.")
         require(contents() == shipped, "Running Rockcast changed its own folder.")
         say("windows: the self-test passed without a console")
 
@@ -71,7 +72,7 @@ def installed(work: Path, display: str) -> Iterator[Copy]:
         wait_for(SETUP, "/S")
         require(contents() == shipped | projects and all(registered()), "The upgrade lost or left files.")
         copy.run(*copy.terminal, "--version")
-        wait_for(folder / "Uninstall Rockcast.exe", "/S")
+        wait_for(f"{_PLACE}\\Uninstall Rockcast.exe", "/S")
         deadline = time.monotonic() + 300  # it copies itself away, and returns before the copy has finished
         while any(registered()) and time.monotonic() < deadline:
             time.sleep(1)
