@@ -19,7 +19,7 @@ from gui.session import Session
 from gui.widgets.basics import Choice, column, having, holder, label, row
 from gui.widgets.job_bar import JobBar
 
-# In the order of the work. Screen "data" is the class DataPage in gui/pages/data.py.
+# In the order of the work. Screen "data" is the class DataPage of gui.pages.data.
 SCREENS = ("start", "data", "explore", "models", "results", "explain", "predict", "tunnel", "report")
 
 

@@ -21,7 +21,7 @@ ROLE_WORDS = {
     Role.GROUP: "the group",
     Role.IGNORE: "unused",
 }
-_LISTED_RUNS = 60
+LISTED_RUNS = 60
 
 
 def set_cell(table: Table, name: str, position: int, text: str) -> Table:
@@ -146,9 +146,9 @@ def _number(table: Table, name: str) -> Column:
     return column
 
 
-def _runs(rows: Indices) -> str:
+def in_runs(rows: Indices, most: int = LISTED_RUNS) -> str:
     """'4, 9–12 and 20'."""
-    return wording.listing((f"{a}–{b}" if b > a else a for a, b in grid.runs(rows)), _LISTED_RUNS)
+    return wording.listing((f"{a}–{b}" if b > a else a for a, b in grid.runs(rows)), most)
 
 
 def read_cell(column: Column, text: str) -> Column:

@@ -1,1 +1,1 @@
-"""One file per screen."""
+"""One file or folder per screen."""

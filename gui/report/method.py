@@ -3,6 +3,8 @@
 import numpy as np
 
 from engine import summary, wording
+from engine.data import edits
+from engine.data.reading import grid
 from engine.data.table import Kind, Role, Table
 from engine.explain.correlated import shared_credit
 from engine.models import catalog
@@ -164,14 +166,14 @@ def _columns(table: Table, result: Result) -> Sheet:
 
 
 def _unused_rows(table: Table, result: Result) -> list[str]:
-    """In full, where the study's own notes give only the first few."""
+    """In full, where the study's notes and the table's history give only the first few."""
     blank = next((np.isnan(c.values) for c in table.columns if c.name == result.samples.target.name), False)
+    excluded, blank = table.rows[table.excluded], table.rows[blank & ~table.excluded]
     found = []
-    for why, unused in (("excluded", table.excluded), ("with no target", blank & ~table.excluded)):
-        if len(rows := table.rows[unused]) > 8:
-            runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
-            spans = (f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0] for run in runs)
-            found.append(f"Sheet rows {why}: {wording.listing(spans, _MOST_RUNS)}.")
+    if len(grid.runs(excluded)) > edits.LISTED_RUNS:
+        found.append(f"Sheet rows excluded: {edits.in_runs(excluded, _MOST_RUNS)}.")
+    if len(blank) > 6:
+        found.append(f"Sheet rows with no target: {edits.in_runs(blank, _MOST_RUNS)}.")
     return found
 
 

@@ -52,5 +52,6 @@ class JobBar(QWidget):
             self.setVisible(wanted)
 
     def _advance(self, share: float, message: str) -> None:
+        self._bar.setMaximum(1000 if share else 0)  # it sweeps to and fro until the first step ends
         self._bar.setValue(round(1000 * share))
         self._message.setText(f"{message}…" if message else "")

@@ -18,7 +18,7 @@ from engine.data.table import Column, Kind, Role, Table
 from engine.data.vocabulary import LABELS, QUANTITIES
 from gui import theme
 from gui.widgets.basics import Banner, column, label, tooltip
-from gui.widgets.grid import ROLES
+from gui.widgets.role_names import ROLES
 
 TARGET, NAME, UNIT, KIND, ROLE, VALUES, BLANKS, REMARK = range(8)
 _HEADINGS = (

@@ -54,7 +54,8 @@ def test_the_what_if_follows_typing_and_sliding(qtbot, page, result):
     row = [900, 9.5, 4100, 1, 900 / 9.5]
     qtbot.waitUntil(lambda: what_if.answer is not None and what_if.answer.row.tolist() == row)
     expected = result.model("linear").predict(np.array([row]))[0]
-    assert what_if.prediction.text() == wording.quantity(expected, "m/h")
+    assert expected < 0 and what_if.prediction.text() == "0 m/h"
+    assert f"gives {wording.number(expected)}, which is shown as zero" in what_if.warning.text()
     assert "UCS 900 MPa is above" in what_if.warning.text()
     assert (index.edit.text(), index.edit.isEnabled()) == ("94.74", False)
 

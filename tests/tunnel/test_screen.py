@@ -147,7 +147,7 @@ def test_cancelled_refits_can_be_started_again(opened, qtbot, exact, monkeypatch
     page = opened(exact_log(), retargeted(exact, "Advance rate", "m/h"))
     page.type_profile()
     with monkeypatch.context() as patch:
-        patch.setattr("gui.tunnel.forecaster.learn_errors", endless)
+        patch.setattr("gui.pages.tunnel.forecaster.learn_errors", endless)
         with qtbot.waitSignal(page.forecaster.refitting.progressed):
             paste(qtbot, page, "0\t480\t100")
         page.forecaster.refitting.cancel()

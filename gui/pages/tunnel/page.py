@@ -15,12 +15,12 @@ from engine.tunnel.drive import MOST_SCENARIOS, Drive, Scenario, Utilisation
 from engine.tunnel.ranges import Range
 from gui.jobs import Runner
 from gui.pages.page import Page
+from gui.pages.tunnel import editors
+from gui.pages.tunnel.forecaster import Forecaster
+from gui.pages.tunnel.outlook import OutlookView
+from gui.pages.tunnel.own_rows import OwnRowsDialog
+from gui.pages.tunnel.settings import SettingsPanel
 from gui.session import Session
-from gui.tunnel import editors
-from gui.tunnel.forecaster import Forecaster
-from gui.tunnel.outlook import OutlookView
-from gui.tunnel.own_rows import OwnRowsDialog
-from gui.tunnel.settings import SettingsPanel
 from gui.widgets.basics import STRETCH, Banner, Choice, button, column, holder, label, row, scrolled
 from gui.widgets.job_bar import JobBar
 

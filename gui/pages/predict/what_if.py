@@ -20,7 +20,7 @@ from gui.exhibits.exhibit import Figure
 from gui.exhibits.explanations import why
 from gui.exhibits.predictions import envelope_figure
 from gui.jobs import Runner
-from gui.predict.fields import Field
+from gui.pages.predict.fields import Field
 from gui.session import Session
 from gui.widgets.basics import (
     STRETCH,

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.data.table import Column, Kind, Role
 from engine.errors import UserError
 from engine.prediction.case import seen_range
-from gui.predict.slider import RangeSlider
+from gui.pages.predict.slider import RangeSlider
 from gui.widgets.basics import Choice, column, label, row
 
 _MOST_LEVELS = 200

@@ -14,8 +14,8 @@ from engine.result import ModelResult, Part, Result
 from gui.dialogs.question import ask
 from gui.jobs import Runner
 from gui.pages.page import Page
-from gui.predict.batch import BatchPanel
-from gui.predict.what_if import WhatIf
+from gui.pages.predict.batch import BatchPanel
+from gui.pages.predict.what_if import WhatIf
 from gui.session import Session
 from gui.widgets.basics import Choice, button, label
 from gui.widgets.exhibit_view import ask_where_to_save

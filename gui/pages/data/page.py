@@ -18,13 +18,14 @@ from gui.dialogs.derived import DerivedDialog
 from gui.dialogs.preview import PreviewDialog
 from gui.editor import Editor
 from gui.jobs import Runner
+from gui.pages.data.columns_panel import ColumnsPanel
+from gui.pages.data.findings_panel import FindingsPanel, Sentences
+from gui.pages.data.grid import Grid
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, Choice, button, card, column, holder, label, row, tooltip
-from gui.widgets.columns_panel import ColumnsPanel
-from gui.widgets.findings_panel import FindingsPanel, Sentences
-from gui.widgets.grid import ROLES, Grid
 from gui.widgets.job_bar import JobBar
+from gui.widgets.role_names import ROLES
 from gui.widgets.selection_bar import SelectionBar
 
 _TYPING_PAUSE = 200  # ms

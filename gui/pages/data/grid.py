@@ -23,16 +23,9 @@ from engine.data.view import sheet_of
 from gui import theme
 from gui.session import Session
 from gui.widgets.basics import tooltip
+from gui.widgets.role_names import ROLES
 from gui.widgets.sheet_view import Index, copy_sheet
 
-ROLES = {
-    Role.TARGET: ("Target", "What is predicted."),
-    Role.GROUND: ("Ground", "An input that is known before boring."),
-    Role.MACHINE: ("Machine", "An input that is known only after boring."),
-    Role.CHAINAGE: ("Chainage", "Position along the drive, or depth. Models are tested on whole stretches."),
-    Role.GROUP: ("Group", "Borehole, site or material. Models are tested on whole groups."),
-    Role.IGNORE: ("Unused", "Kept in the table, but not learned from."),
-}
 _WIDEST = 230  # pixels
 _ROOT = QModelIndex()
 _DISPLAY, _EDIT, _TOOLTIP, _FONT, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (

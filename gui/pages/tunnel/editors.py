@@ -17,7 +17,7 @@ from engine.tunnel.machine import settable_inputs
 from engine.tunnel.profile import Profile, read_profile
 from engine.tunnel.ranges import parse_number, parse_percent
 from engine.tunnel.schedule import Timetable
-from gui.tunnel.grid import Cells, GridDialog
+from gui.pages.tunnel.grid import Cells, GridDialog
 
 # Takes the changed drive, or raises UserError.
 Keep = Callable[[Drive], object]

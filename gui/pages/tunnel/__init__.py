@@ -1,0 +1,5 @@
+"""The Tunnel screen."""
+
+from gui.pages.tunnel.page import TunnelPage
+
+__all__ = ["TunnelPage"]
