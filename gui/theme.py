@@ -111,12 +111,12 @@ def apply(application: QApplication, theme: Theme | None = None) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(_GREY))
     if not application.styleSheet():
         application.setStyle("Fusion")
-        application.setFont(font())
     application.setPalette(palette)
     sheet = (ROOT / "window.qss").read_text(encoding="utf-8").replace("@icons", (ROOT / "icons").as_posix())
     for name, colour in sorted(vars(theme).items(), reverse=True):
         sheet = sheet.replace(f"@{name}", colour)
     application.setStyleSheet(sheet)
+    application.setFont(font())  # last: on Windows, styling gives tables and menus the system's font again
 
 
 @cache

@@ -57,7 +57,7 @@ def set_excluded(table: Table, positions: Indices, excluded: bool = True, why: s
     action = (
         f"{'Excluded' if excluded else 'Brought back'} {wording.count(len(changed), 'row')} {why}".strip()
     )
-    return _recorded(screening.with_notes(replace(table, excluded=mask)), f"{action}: {_runs(changed)}.")
+    return _recorded(screening.with_notes(replace(table, excluded=mask)), f"{action}: {in_runs(changed)}.")
 
 
 def set_role(table: Table, name: str, role: Role) -> Table:

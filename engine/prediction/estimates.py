@@ -62,7 +62,7 @@ def estimate(
             reasons = novelty.reasons(part)
         for row in np.flatnonzero(numbers[0, rows] > predicted):
             raised = f"The model gives {wording.number(predicted[row])}, which is shown as zero"
-            reasons[row] = "; ".join(filter(None, (reasons[row], raised)))
+            reasons[row] = "; ".join(filter(None, (raised, reasons[row])))
         empty = np.isnan(x).sum(axis=1) == len(columns)
         for row in np.flatnonzero(empty | ~np.isfinite(predicted)):
             cause = "every input is blank" if empty[row] else "the model has no value for these inputs"

@@ -82,7 +82,7 @@ def scenarios(canvas: Canvas, forecast: Forecast) -> None:
         canvas.line(plot, days, 100 * shares, colour, 2.4 if index == forecast.drive.current else 1.6)
         canvas.legend(Key(outlook.scenario.name, colour))
         curves.append(days)
-    low, high = np.min(curves) - 1, np.max(curves) + 1
+    low, high = float(np.min(curves)) - 1, float(np.max(curves)) + 1
     if deadline := forecast.drive.deadline:
         day = (deadline - start).days + 1
         canvas.rule(plot, day, vertical=True, colour=canvas.theme.danger)

@@ -123,7 +123,7 @@ class Evidence:
             np.zeros(width),
             rates,
             np.zeros(len(layers) * width),
-            -1.0 - layers,
+            -1 - layers.astype(np.float64),
             np.array([style.trend, -1.5, -1.5]),
             np.zeros(2),
         )
