@@ -44,14 +44,16 @@ class Copy:
         environment = {name: value for name, value in self.environment.items() if name != "DISPLAY"}
         started = time.monotonic()
         # Always through a pipe: under Wine 8, Python cannot start with a file as its output.
-        streams = {
-            "stdin": DEVNULL,
-            "stdout": PIPE,
-            "stderr": STDOUT,
-            "encoding": "utf-8",
-            "errors": "replace",
-        }
-        done = subprocess.run(self.words(*command), env=environment, timeout=_PATIENCE_SECONDS, **streams)
+        done = subprocess.run(
+            self.words(*command),
+            env=environment,
+            timeout=_PATIENCE_SECONDS,
+            stdin=DEVNULL,
+            stdout=PIPE,
+            stderr=STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
         if done.returncode or show:
             print(done.stdout, end="", flush=True)
         require(done.returncode == 0, f"{' '.join(done.args)} ended with code {done.returncode}.")

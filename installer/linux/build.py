@@ -42,8 +42,8 @@ def assemble(wheel: Path, work: Path) -> Path:
     call("strip", "--strip-unneeded", python, *library.glob("lib-dynload/*"))
 
     (bundle / "bin").mkdir()
-    for script, path in (("rockcast.sh", "bin/rockcast"), ("add-to-menu.sh", "add-to-menu")):
-        Path(shutil.copy(_HERE / script, bundle / path)).chmod(0o755)
+    for script, name in (("rockcast.sh", "bin/rockcast"), ("add-to-menu.sh", "add-to-menu")):
+        Path(shutil.copy(_HERE / script, bundle / name)).chmod(0o755)
     shutil.copy(_HERE / "rockcast_menu.py", site)
     licences.gather(bundle, site, packages)
     libraries.compile_bytecode(library)
