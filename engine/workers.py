@@ -17,7 +17,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -26,6 +26,7 @@ from engine.errors import Cancelled, UserError
 from engine.progress import Progress, silent
 
 _POLL_SECONDS = 0.02
+_NICENESS = 10
 _MOST_WORKERS = 8  # each holds its own copy of the libraries
 
 
@@ -56,7 +57,9 @@ def use_one_thread() -> None:
 class Pool:
     """Worker processes, started when first needed. Several threads may run jobs on one pool."""
 
-    def __init__(self, size: int | None = None) -> None:
+    def __init__(self, size: int | None = None, yielding: bool = False) -> None:
+        """`yielding` workers give way to this process, as Windows makes them do for the active window."""
+        self._yielding = yielding and hasattr(os, "setpriority")
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.size = size or min(cores or 1, _MOST_WORKERS)
         self._lock = threading.Lock()
@@ -139,6 +142,9 @@ class Pool:
     def _start(self) -> _Worker:
         slot = min(set(range(self.size)) - {worker.slot for worker in self._workers})
         self._workers.append(_Worker(slot, self._modules))
+        if self._yielding:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._workers[-1].process.pid or 0, _NICENESS)
         return self._workers[-1]
 
     def _acquire(self, job: object, starving: bool) -> _Worker | None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from engine.result import Result
 
 _UNDO_STEPS = 100
+_COMPARED_AT_ONCE = 1_000_000  # cells
 
 
 class Session(QObject):
@@ -37,7 +38,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject | None = None, pool: Pool | None = None) -> None:
         super().__init__(parent)
-        self.pool = pool or Pool()
+        self.pool = pool or Pool(yielding=True)
         self._owns_pool = pool is None
         self.project: Project | None = None
         self.path: Path | None = None
@@ -47,6 +48,7 @@ class Session(QObject):
         self.training = jobs.Runner(self)
         self.live: Result | None = None  # the study in training, with the models finished so far
         self.shares: dict[str, float] = {}  # how far each of its models is
+        self._comparing = jobs.Runner(self)
         self._staleness: tuple[Result, Table, bool] | None = None
         self._advanced.connect(self._advance)
 
@@ -64,12 +66,26 @@ class Session(QObject):
 
     @property
     def stale(self) -> bool:
-        """Whether the data has changed since the study on show was trained."""
+        """Whether the data has changed since the study on show was trained.
+
+        A large table is compared in the background, and `changed` then tells of a difference.
+        """
         if self.study is None or self.table is None:
             return False
         result, table = self.study.result, self.table
+
+        def found(stale: bool) -> None:
+            self._staleness = result, table, stale
+            if stale:
+                self.changed.emit()
+
         if not self._staleness or self._staleness[:2] != (result, table):
-            self._staleness = result, table, result.is_stale(table)
+            large = len(table) * len(result.samples.inputs) > _COMPARED_AT_ONCE
+            self._staleness = result, table, not large and result.is_stale(table)
+            if large:
+                self._comparing.start(lambda progress: result.is_stale(table), found)
+            else:
+                self._comparing.cancel()
         return self._staleness[2]
 
     def open(self, project: Project | None, path: Path | None = None, *, unsaved: bool = False) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine import summary, wording
-from engine.arrays import Indices, Vector
+from engine.arrays import Indices, Vector, spread_rows
 from engine.result import ModelResult, Part, Result
 from engine.samples import Samples
 from engine.sheet import Field, Sheet
@@ -16,6 +16,8 @@ from gui.plots.canvas import Canvas
 from gui.plots.parity import describe_prediction, draw_parity
 from gui.plots.series import along, draw_series
 from gui.theme import model_colour
+
+_MOST_LINE_POINTS = 3000  # more than a screen has pixels across
 
 
 @dataclass(frozen=True)
@@ -54,17 +56,21 @@ class Predicted:
         )
 
     def series(self) -> Figure:
-        rows, bounds, caption = self.known, None, ""
+        rows = self.known[spread_rows(len(self.known), _MOST_LINE_POINTS)]
+        bounds, caption = None, ""
         if self.model.intervals and self.part not in (Part.TRAIN, Part.RANDOM_TRAIN):
-            low, high = self.model.intervals.bounds(self.samples.x, np.nan_to_num(self.values))
-            inside = ((low <= self.samples.y) & (self.samples.y <= high))[rows].mean()
+            drawn = self.samples.take(rows)
+            bounds = low, high = self.model.intervals.bounds(drawn.x, self.values[rows])
+            inside = ((low <= drawn.y) & (drawn.y <= high)).mean()
             # These very errors set the interval's width, so counting them inside it would prove nothing.
             held = self.model.intervals.coverage if self.part is Part.CV else inside
-            bounds, caption = (low, high), f"The 90% interval held for {held:.0%} of held-out samples."
+            caption = f"The 90% interval held for {held:.0%} of held-out samples. "
+        if len(rows) < len(self.known):
+            caption += f"Predictions are drawn for a random {len(rows):,} of them."
         return Figure(
             self._title("Measured and predicted"),
             lambda canvas: draw_series(
-                canvas, self.samples, self.values, bounds, self._colour, self._positions
+                canvas, self.samples, self.values, rows, bounds, self._colour, self._positions
             ),
             caption,
             self.sheet,

@@ -27,19 +27,20 @@ def draw_series(
     canvas: Canvas,
     samples: Samples,
     predicted: Vector,
+    rows: Indices,
     bounds: tuple[Vector, Vector] | None,
     colour: str,
     positions: Indices | None,
 ) -> None:
+    """The line and its `bounds` are of `rows`; every sample that has a prediction gets its dot."""
     x, title = along(samples)
     plot = canvas.plot(title, samples.target.label)
-    order = np.argsort(x, kind="stable")
-    order = order[~np.isnan(predicted[order])]
+    order = np.argsort(x[rows], kind="stable")
     measured = np.where(np.isnan(predicted), np.nan, samples.y)
     canvas.legend(Key("Measured", canvas.theme.muted, "dot"), Key("Predicted", colour))
     if bounds:
-        canvas.band(plot, x[order], bounds[0][order], bounds[1][order], colour)
+        canvas.band(plot, x[rows[order]], bounds[0][order], bounds[1][order], colour)
         canvas.legend(Key("90% interval", faded(colour, 60), "box"))
     describe = lambda index: describe_prediction(samples, predicted, index)  # noqa: E731
     canvas.points(plot, x, measured, canvas.theme.muted, describe, positions, size=5.5)
-    canvas.line(plot, x[order], predicted[order], colour, 1.5)
+    canvas.line(plot, x[rows[order]], predicted[rows[order]], colour, 1.5)

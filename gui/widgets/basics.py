@@ -152,9 +152,12 @@ class Choice(QComboBox):
             self.clear()
             self.addItems([text for text, _ in pairs])
             self._values = [value for _, value in pairs]
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
             for value in before:
                 self.pick(value)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
 
     def pick(self, value: Any) -> None:
         if value in self._values:
