@@ -22,6 +22,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from engine import parcels
 from engine.errors import Cancelled, UserError
 from engine.progress import Progress, silent
 
@@ -199,7 +200,7 @@ class _Worker:
         self._held = None if self.ready else task
         if self.ready:
             try:
-                self.connection.send(task)
+                parcels.send(self.connection, task)
             except OSError:
                 self.process.kill()  # `listen` then reports it
 
@@ -212,7 +213,7 @@ class _Worker:
         try:
             if not self.connection.poll():
                 raise EOFError
-            kind, content = self.connection.recv()
+            kind, content = parcels.receive(self.connection)
         except (EOFError, OSError):
             self.process.join(1)
             return "crash", f"Its process stopped without warning (exit code {self.process.exitcode})."
@@ -238,15 +239,17 @@ def _serve(connection: Connection, modules: tuple[str, ...]) -> None:
     gc.freeze()
     gc.enable()
     try:
-        connection.send(("ready", None))
+        parcels.send(connection, ("ready", None))
         while True:
-            connection.send(_perform(connection.recv(), connection))
+            parcels.send(connection, _perform(parcels.receive(connection), connection))
     except (EOFError, OSError):
         return  # the parent has gone
 
 
 def _perform(task: Task, connection: Connection) -> tuple[str, Any]:
-    extra = {"progress": lambda *report: connection.send(("progress", report))} if task.reports else {}
+    extra = (
+        {"progress": lambda *report: parcels.send(connection, ("progress", report))} if task.reports else {}
+    )
     try:
         function = pkgutil.resolve_name(task.function) if isinstance(task.function, str) else task.function
         return "value", function(*task.arguments, **extra)

@@ -3,6 +3,7 @@ import os
 import threading
 import time
 
+import numpy as np
 import pytest
 
 from engine.errors import Cancelled, UserError
@@ -56,3 +57,9 @@ def test_a_short_job_is_not_kept_waiting_by_a_long_one():
         assert pool.call(Task("math:sqrt", (25,))) == 5
     thread.join()
     assert ended == ["cancelled"]
+
+
+def test_large_arrays_go_there_and_back_whole_and_writable(pool):
+    arrays = [np.arange(300_000.0).reshape(-1, 3), np.arange(300_000.0).reshape(3, -1).T, np.arange(5)]
+    for sent, received in zip(arrays, pool.call(Task(list, (arrays,))), strict=True):
+        assert np.array_equal(sent, received) and received.flags.writeable
