@@ -37,7 +37,7 @@ class Points(Overlay):
         """Gives the same points new places."""
         self.prepareGeometryChange()
         self._xy = np.array([x, y], dtype=np.float64)
-        known = self._xy.compress(np.isfinite(self._xy).all(axis=0), axis=1)
+        known = _kept(self._xy, np.isfinite(self._xy).all(axis=0))
         self._bounds = [(row.min(), row.max()) if len(row) else (None, None) for row in known]
         self.update()
 
@@ -76,9 +76,13 @@ class Points(Overlay):
         layers = [(self._xy, colour, size, self._hollow)] if colour.alpha() else []
         layers.append((self._xy.take(self._selected, axis=1), self._selected_colour, size + 3, False))
         for xy, ink, width, hollow in layers:
-            # Indexing with a mask would give column order, on which NumPy is ten times slower.
-            shown = _mapped(xy.compress(_inside(xy, area), axis=1), transform)
+            shown = _mapped(_kept(xy, _inside(xy, area)), transform)
             _paint(painter, shown, ink, width, hollow, self.round_dots)
+
+
+def _kept(xy: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """Not `xy[:, chosen]`, which gives column order, on which NumPy is ten times slower."""
+    return xy if chosen.all() else np.array([xy[0][chosen], xy[1][chosen]])
 
 
 def _inside(xy: np.ndarray, area: QRectF) -> np.ndarray:
