@@ -158,7 +158,7 @@ def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sh
             ignores = model is not result.baseline and not result.obeys(model)
             return ", ".join(words + ["ignores directions"] * ignores)
 
-        text = "≈ best: the difference from the lowest error is no more than chance could give."
+        text = "Models marked ≈ best differ from the lowest error by no more than chance could give."
         fields.append(Field("Standing", [standing(model) for model in models], help=text))
         caption += f" {text}" if len(level) > 1 else ""
     return Sheet(

@@ -69,7 +69,7 @@ def _lengths(model: ModelResult, features: Features) -> list[Exhibit]:
             Field("Length (standard deviations)", lengths),
             Field("Power", powers[order]),
         )
-        return Sheet("Lengths of the Gaussian process", fields)
+        return Sheet("Input lengths: Gaussian process", fields)
 
     def draw(canvas: Canvas) -> None:
         plot = canvas.plot("Length (standard deviations of the input)")
@@ -81,7 +81,7 @@ def _lengths(model: ModelResult, features: Features) -> list[Exhibit]:
     )
     if shown < len(names):
         caption += f" The {shown} shortest of {len(names)} are shown."
-    return [Figure("Lengths of the Gaussian process", draw, caption, data, aspect=0.4)]
+    return [Figure("Input lengths: Gaussian process", draw, caption, data, aspect=0.4)]
 
 
 def _percent(share: float) -> str:
