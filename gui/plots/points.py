@@ -37,7 +37,7 @@ class Points(Overlay):
         """Gives the same points new places."""
         self.prepareGeometryChange()
         self._xy = np.array([x, y], dtype=np.float64)
-        known = _kept(self._xy, np.isfinite(self._xy).all(axis=0))
+        known = _kept(self._xy, np.isfinite(self._xy[0]) & np.isfinite(self._xy[1]))
         self._bounds = [(row.min(), row.max()) if len(row) else (None, None) for row in known]
         self.update()
 
