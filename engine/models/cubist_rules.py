@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 import cubist
 import numpy as np
@@ -64,10 +65,10 @@ class Cubist(ReadableRegressor):
             mean = frame.y.mean()
             text = f'rules="1"\nconds="0" cover="{len(y)}" mean="{mean}" loval="{mean}" hival="{mean}"\n'
             return frame.read(text + f'coeff="{mean}"', self.extrapolation)
-        library = cubist.Cubist(
-            self.most_rules, n_committees=committees, extrapolation=self.extrapolation, random_state=0
+        text = _model_text(
+            frame.x.tobytes(), frame.y.tobytes(), self.most_rules, committees, self.extrapolation
         )
-        return frame.read(library.fit(frame.x, frame.y).model_, self.extrapolation)
+        return frame.read(text, self.extrapolation)
 
     def _corrected(self, rules: Rules, x: Matrix, y: Vector) -> CorrectedRules:
         columns, weights = varying(x), np.zeros(x.shape[1])
@@ -81,6 +82,14 @@ class Cubist(ReadableRegressor):
         return CorrectedRules(
             rules, x.copy(), y - rules.predict(x), weights, 1, round(float(reach), 1), *bounds
         )
+
+
+@lru_cache(maxsize=8)
+def _model_text(x: bytes, y: bytes, most_rules: int, committees: int, extrapolation: float) -> str:
+    """Remembered, because tuning tries each number of neighbours on the same rules."""
+    target = np.frombuffer(y)
+    library = cubist.Cubist(most_rules, n_committees=committees, extrapolation=extrapolation, random_state=0)
+    return library.fit(np.frombuffer(x).reshape(len(target), -1), target).model_
 
 
 class Standardised:

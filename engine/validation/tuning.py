@@ -16,7 +16,6 @@ from engine.recipe import ModelChoice, Recipe, Search, Tuning, Value
 from engine.result import Trials
 from engine.samples import Samples
 from engine.validation.layout import Layout
-from engine.validation.metrics import rmse
 
 Settings = dict[str, Value]
 MOST_GRID_POINTS = 1000
@@ -43,21 +42,22 @@ def tune(
     tried: list[Settings] = []
     errors: list[float] = []
 
-    def error(settings: Settings) -> float:
-        progress(len(tried) / budget, f"Tuning {entry.name}")
-        predicted = np.empty(len(samples))
-        for train, inner, scored in folds:
+    def attempt(candidates: list[Settings]) -> float:
+        """Fold by fold, so that a model can reuse its work on the same rows. Returns the last error."""
+        squares = np.zeros(len(candidates))
+        pairs = itertools.product(folds, enumerate(candidates))
+        for done, ((train, inner, scored), (index, settings)) in enumerate(pairs):
+            progress((len(tried) + done / len(folds)) / budget, f"Tuning {entry.name}")
             fitted = fit(choice.key, choice.settings | settings, train, inner, recipe)
-            predicted[scored] = fitted.predict(samples.x[scored])
-        tried.append(settings)
-        errors.append(float(np.nan_to_num(rmse(samples.y, predicted), nan=np.inf, posinf=np.inf)))
+            squares[index] += np.sum((fitted.predict(samples.x[scored]) - samples.y[scored]) ** 2)
+        tried.extend(candidates)
+        errors.extend(np.nan_to_num(np.sqrt(squares / len(samples)), nan=np.inf, posinf=np.inf).tolist())
         return errors[-1]
 
     if tuning.search is Search.GRID:
-        for values in itertools.product(*grid.values()):
-            error(dict(zip(grid, values, strict=True)))
+        attempt([dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())])
     else:
-        _search(error, space, tuning, recipe.seed)
+        _search(lambda settings: attempt([settings]), space, tuning, recipe.seed)
     return choice.settings | tried[int(np.argmin(errors))], Trials(tuple(tried), np.array(errors))
 
 

@@ -91,6 +91,7 @@ def draw_scatter_matrix(
     plot.setRange(xRange=(-0.5, count - 0.5), yRange=(-0.5, count - 0.5), padding=0)
     extents = [Extent.of(column.label, column.values) for column in columns]
     scaled = [0.88 * extent.scaled(column.values) for extent, column in zip(extents, columns, strict=True)]
+    series = [(rows, view.positions[rows], [one[rows] for one in scaled]) for _, rows in parts]
     cells = {}
     for i, (column, extent) in enumerate(zip(columns, extents, strict=True)):
         span = f"{wording.number(extent.low)} to {wording.quantity(extent.high, column.unit)}"
@@ -107,7 +108,7 @@ def draw_scatter_matrix(
             (_tint(r[i, j]), f"r = {signed(r[i, j])}"),
             (QColor(canvas.theme.window), ""),
         )
-        for place, (_, rows) in enumerate(parts):
-            x, y, colour = i + scaled[i][rows], j - scaled[j][rows], theme.series_colour(place)
-            canvas.points(plot, x, y, colour, partial(describe, rows, i, j), view.positions[rows], 4)
+        for place, (rows, positions, own) in enumerate(series):
+            colour, name = theme.series_colour(place), partial(describe, rows, i, j)
+            canvas.points(plot, i + own[i], j - own[j], colour, name, positions, 4)
     plot.addItem(_Cells(canvas, count, cells))

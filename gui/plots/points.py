@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
@@ -11,7 +12,11 @@ from engine.arrays import Indices, Vector
 from gui.plots.overlay import Overlay
 
 _ROUND_DOTS = 2000  # more than this are drawn as small squares, which is many times quicker
+_SQUARE = 2  # pixels across
 _REACH = 9  # pixels within which the pointer is on a dot
+
+# In pixels: the centres of round dots, or the rectangles that a crowd covers.
+Marks = list[list[float]] | PrimitiveArray
 
 
 class Points(Overlay):
@@ -37,8 +42,8 @@ class Points(Overlay):
         """Gives the same points new places."""
         self.prepareGeometryChange()
         self._xy = np.array([x, y], dtype=np.float64)
-        known = _kept(self._xy, np.isfinite(self._xy[0]) & np.isfinite(self._xy[1]))
-        self._bounds = [(row.min(), row.max()) if len(row) else (None, None) for row in known]
+        self._bounds: list[tuple[Any, Any]] = []
+        self._placed: tuple[object, Marks] | None = None  # the view last painted, and its marks
         self.update()
 
     def highlight(self, selection: Indices) -> None:
@@ -61,6 +66,9 @@ class Points(Overlay):
         return np.empty(0, np.int64) if self.positions is None else self.positions[_inside(self._xy, area)]
 
     def dataBounds(self, axis: int, frac: float = 1.0, orthoRange: Any = None) -> tuple[Any, Any]:
+        if not self._bounds:
+            known = _kept(self._xy, np.isfinite(self._xy[0]) & np.isfinite(self._xy[1]))
+            self._bounds = [(row.min(), row.max()) if len(row) else (None, None) for row in known]
         return self._bounds[axis]
 
     def pixelPadding(self) -> float:
@@ -73,11 +81,20 @@ class Points(Overlay):
         colour = QColor(self._colour)
         colour.setAlphaF(colour.alphaF() * (0.55 if crowded else 0.8))
         size = self._size * (0.7 if crowded else 1)
-        layers = [(self._xy, colour, size, self._hollow)] if colour.alpha() else []
-        layers.append((self._xy.take(self._selected, axis=1), self._selected_colour, size + 3, False))
-        for xy, ink, width, hollow in layers:
+
+        def marks(xy: np.ndarray) -> Marks:
             shown = _mapped(_kept(xy, _inside(xy, area)), transform)
-            _paint(painter, shown, ink, width, hollow, self.round_dots)
+            return _squares(shown) if shown.shape[1] > self.round_dots else shown.T.tolist()
+
+        if colour.alpha():
+            view = (transform, area, self.round_dots)
+            if not self._placed or self._placed[0] != view:
+                self._placed = view, marks(self._xy)
+            _paint(painter, self._placed[1], colour, size, self._hollow)
+        if len(self._selected):
+            _paint(
+                painter, marks(self._xy.take(self._selected, axis=1)), self._selected_colour, size + 3, False
+            )
 
 
 def _kept(xy: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -94,21 +111,28 @@ def _mapped(xy: np.ndarray, transform: QTransform) -> np.ndarray:
     return xy * [[transform.m11()], [transform.m22()]] + [[transform.dx()], [transform.dy()]]
 
 
-def _paint(
-    painter: QPainter, xy: np.ndarray, colour: QColor, size: float, hollow: bool, round_dots: int
-) -> None:
-    count = xy.shape[1]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= round_dots)
-    if count > round_dots:
-        corner = xy.min(axis=1, keepdims=True)
-        cells = ((xy - corner) / 2).astype(np.int64)
-        taken = np.zeros(cells.max(axis=1) + 1, bool)
-        taken[cells[0], cells[1]] = True
-        x, y = np.array(np.nonzero(taken)) * 2.0 + corner.round()
-        painter.setPen(QPen(colour, 2, c=Qt.PenCapStyle.SquareCap))
-        painter.drawPointsNp(np.ascontiguousarray(x), np.ascontiguousarray(y))  # type: ignore[arg-type]
-        return
-    painter.setPen(QPen(colour, 1.3) if hollow else Qt.PenStyle.NoPen)
-    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
-    for x, y in xy.T.tolist():
-        painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+def _squares(xy: np.ndarray) -> PrimitiveArray:
+    """The small squares that hold a point, with each unbroken row of them joined into one rectangle."""
+    corner = xy.min(axis=1, keepdims=True)
+    across, down = ((xy - corner) * (1 / _SQUARE)).astype(np.int64)
+    width = across.max() + 2  # the last square of each row stays empty, and so ends its run
+    taken = np.zeros((down.max() + 1) * width, bool)
+    taken[down * width + across] = True
+    starts, ends = np.flatnonzero(np.diff(taken, prepend=False)).reshape(-1, 2).T
+    runs = PrimitiveArray(QRectF, 4)
+    runs.resize(len(starts))
+    cells = np.column_stack([starts % width, starts // width, ends - starts, np.ones(len(starts))])
+    runs.ndarray()[:] = _SQUARE * cells + [*corner.round().ravel() - _SQUARE / 2, 0, 0]
+    return runs
+
+
+def _paint(painter: QPainter, marks: Marks, colour: QColor, size: float, hollow: bool) -> None:
+    round_dots = isinstance(marks, list)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, round_dots)
+    painter.setPen(QPen(colour, 1.3) if hollow and round_dots else Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if hollow and round_dots else colour)
+    if isinstance(marks, list):
+        for x, y in marks:
+            painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+    else:
+        painter.drawRects(*marks.drawargs())

@@ -100,11 +100,13 @@ def _separated_rows(text: str, separator: str, progress: Progress, strict: bool 
     try:
         while True:
             before = len(rows)
+            # A log repeats its values. One string for each saves most of the memory, and of the time later.
+            shared: dict[str, str] = {}
             for row in islice(reader, 2_000):
                 # Text after a closing quote is harmless, unless the quote has swallowed lines.
                 if not strict and reader.line_num > line + 1:
                     raise csv.Error
-                rows.append(row)
+                rows.append(list(map(shared.setdefault, row, row)))
                 line = reader.line_num
             if len(rows) == before:
                 return rows
