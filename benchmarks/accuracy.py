@@ -1,8 +1,8 @@
 """Auto's error against its peers', its intervals' coverage, and every model's score on a shuffled target.
 
-    uv run python benchmarks/accuracy.py            # error, about a minute
-    uv run python benchmarks/accuracy.py coverage   # about six minutes
-    uv run python benchmarks/accuracy.py shuffled   # about a minute
+    uv run python -m benchmarks.accuracy            # error, about a minute
+    uv run python -m benchmarks.accuracy coverage   # about six minutes
+    uv run python -m benchmarks.accuracy shuffled   # about a minute
 
 `--tables` names a folder of numeric CSV files with the target last, and `peers.csv`: each peer's RMSE by
 table and kind of fold. The outer folds are the peers' own. Nothing of an outer fold's rows reaches its fit.
@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
-from timing import DATA, require_data
 
+from benchmarks.timing import DATA, require_data
 from engine import study
 from engine.arrays import Fold, Indices
 from engine.data.table import Column, Table

@@ -1,8 +1,8 @@
 """How honest, how accurate and how quick the drive forecast is. The backtests read ../shared/data.
 
-python benchmarks/forecast.py coverage [--drives 600] [--seed 0]
-python benchmarks/forecast.py backtests [--models linear extra-trees auto] [--cut rows|length]
-python benchmarks/forecast.py speed [--models linear random-forest auto]
+python -m benchmarks.forecast coverage [--drives 600] [--seed 0]
+python -m benchmarks.forecast backtests [--models linear extra-trees auto] [--cut rows|length]
+python -m benchmarks.forecast speed [--models linear random-forest auto]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """LGP against gplearn, per program evaluated, on one core.
 
-    uv run --with gplearn python benchmarks/genetic.py
+    uv run --with gplearn python -m benchmarks.genetic
 
 Both evolve 300 programs over the same rows with the same functions, bar LGP's power, which gplearn lacks.
 The time is of a whole fit, breeding included. LGP counts only the programs that it really ran, and the

@@ -1,6 +1,6 @@
 """How long the Data and Explore screens hold the window at 100,000 × 15, beside the same at 1,000 rows.
 
-    uv run python benchmarks/grid.py
+    uv run python -m benchmarks.grid
 
 Each figure is the longest that the window's thread was kept from the user during one action, painting
 included, as the median of three tries. It is that thread's processor time, so other programs do not inflate it.

@@ -1,6 +1,6 @@
 """A 100,000 × 15 workbook: Rockcast's whole import (found, typed, screened) against pandas.read_excel.
 
-    uv run python benchmarks/importing.py
+    uv run python -m benchmarks.importing
 
 It also reports how long the wizard's event loop stalls meanwhile, and how quickly it cancels.
 """

@@ -5,7 +5,7 @@ PyTorch will do):
 
     uv venv -p 3.11 AG && uv pip install -p AG "autogluon.tabular[lightgbm,catboost,xgboost,fastai]==1.6.3"
     uv venv -p 3.11 PC && uv pip install -p PC pycaret==3.3.2 six
-    uv run python benchmarks/peers.py --autogluon AG/bin/python --pycaret PC/bin/python
+    uv run python -m benchmarks.peers --autogluon AG/bin/python --pycaret PC/bin/python
 
 Each program fits each table once, on one thread, in a process of its own. A first fit to a few rows is
 not timed, so that imports are left out. "study" is auto with its nested score: six fits.
@@ -24,7 +24,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-from timing import DATA, require_data
+from benchmarks.timing import DATA, ROOT, require_data
 
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -46,8 +46,7 @@ def pycaret(frame: Any) -> None:
 
 
 def auto(frame: Any, nested: bool = False) -> None:
-    from accuracy import AUTO, recipe_for
-
+    from benchmarks.accuracy import AUTO, recipe_for
     from engine.data.table import Column, Table
     from engine.models.fitting import fit
     from engine.recipe import Scheme
@@ -94,10 +93,10 @@ def main() -> None:
         print(json.dumps(measure(args.only, paths)))
         return
     peers = {name: python.absolute() for name in ("autogluon", "pycaret") if (python := getattr(args, name))}
-    environment = os.environ | dict.fromkeys(_THREADS, "1")
+    environment = os.environ | dict.fromkeys(_THREADS, "1") | {"PYTHONPATH": str(ROOT)}
     seconds = {}
     for name, python in ({"auto": sys.executable, "study": sys.executable} | peers).items():
-        command = [python, Path(__file__).absolute(), "--only", name]
+        command = [python, "-m", "benchmarks.peers", "--only", name]
         with tempfile.TemporaryDirectory() as folder:  # PyCaret leaves its logs where it runs
             output = subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.PIPE)
         seconds[name] = json.loads(output.stdout.splitlines()[-1])

@@ -19,7 +19,6 @@ import numpy as np
 from engine.project import file
 from tests.project import ordeals
 
-ROOT = Path(__file__).parents[1]
 PREDICT = """
 import json, sys, numpy, sklearn
 from engine.project.file import load

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import ROOT
 from engine import study
 from engine.data.importing import import_table
 from engine.data.screening import with_target
@@ -28,7 +29,6 @@ from engine.sheet import Field, Sheet
 from engine.workers import Pool, use_one_thread
 from tests.project.simulated import drive_log
 
-ROOT = Path(__file__).parents[1]
 BATCH_ROWS, MOVES = 100_000, 40
 # Prints the seconds to open, the import of the reader included.
 OPEN = """

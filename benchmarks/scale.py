@@ -1,6 +1,6 @@
 """Every command at each size of table: whole-process seconds, and the peak memory of all its processes.
 
-uv run --with psutil python benchmarks/scale.py [ROWSxCOLUMNS ...]
+uv run --with psutil python -m benchmarks.scale [ROWSxCOLUMNS ...]
 """
 
 import contextlib
@@ -11,8 +11,9 @@ import time
 from pathlib import Path
 
 import psutil
-from drive_log import write_log
-from timing import ROOT
+
+from benchmarks.drive_log import write_log
+from benchmarks.timing import ROOT
 
 SIZES = [f"{rows}x{columns}" for columns in (5, 75) for rows in (150, 1_500, 15_000, 150_000)] + ["150000x15"]
 

@@ -1,9 +1,9 @@
 """Whole-process training times.
 
-uv run python benchmarks/training.py
+uv run python -m benchmarks.training
 """
 
-from timing import DATA, process_seconds, require_data
+from benchmarks.timing import DATA, process_seconds, require_data
 
 require_data()
 guangzhou, queens = DATA / "tables/guangzhou.csv", DATA / "tables/queens.csv"

@@ -1,6 +1,6 @@
 """The real window: its start, Cancel, and the longest stall of its event loop in each step of the work.
 
-    uv run python benchmarks/window.py [ROWSxCOLUMNS [MODEL ...]]
+    uv run python -m benchmarks.window [ROWSxCOLUMNS [MODEL ...]]
 
 A stall is the longest wall time between two ticks of a 5 ms timer. Run it under `xvfb-run` where there is no
 display. Beside it stands the processor time of the window's own thread, which other programs cannot inflate.
@@ -15,7 +15,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from timing import ROOT
+from benchmarks.timing import ROOT
 
 LIMIT = 100  # ms
 _FIRST_PAINT = """

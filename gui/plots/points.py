@@ -1,7 +1,7 @@
 """A scatter of any size: where dots crowd, only one is painted for each few pixels."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -16,7 +16,7 @@ _SQUARE = 2  # pixels across
 _REACH = 9  # pixels within which the pointer is on a dot
 
 # In pixels: the centres of round dots, or the rectangles that a crowd covers.
-Marks = list[list[float]] | PrimitiveArray
+Marks: TypeAlias = list[list[float]] | PrimitiveArray
 
 
 class Points(Overlay):
