@@ -1,5 +1,9 @@
-"""A simulated log of any size, which nothing was tuned to."""
+"""A simulated log of any size, which nothing was tuned to.
 
+uv run python -m benchmarks.drive_log FILE ROWS COLUMNS
+"""
+
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -24,3 +28,7 @@ def write_log(path: Path, rows: int, columns: int) -> Path:
     lines = (",".join(map(str, row)) for row in zip(*(column.tolist() for column in cells), strict=True))
     path.write_text("\n".join([",".join(names), *lines]), encoding="utf-8")
     return path
+
+
+if __name__ == "__main__":
+    write_log(Path(sys.argv[1]), *map(int, sys.argv[2:]))

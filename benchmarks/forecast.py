@@ -10,10 +10,10 @@ import time
 import tracemalloc
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import DATA, require_data
 from engine import examples, study
 from engine.data import edits
 from engine.data.importing import import_table
@@ -104,8 +104,8 @@ class Site:
     metres_an_hour: float
 
 
-def queens(shared: Path, log_alpha: bool = False) -> Site:
-    table = import_table(shared / "data/tbm-queens-yagiz/TBM_Performance.xlsx")
+def queens(log_alpha: bool = False) -> Site:
+    table = import_table(DATA / "tbm-queens-yagiz/TBM_Performance.xlsx")
     inputs = ("UCS", "BTS", "PSI", "DPW", "Alpha angle")
     if log_alpha:
         table = edits.add_derived(table, "Log alpha", "log10([Alpha angle])")
@@ -115,8 +115,8 @@ def queens(shared: Path, log_alpha: bool = False) -> Site:
     )
 
 
-def yinsong(shared: Path) -> Site:
-    table = import_table(shared / "data/tbm-yinsong-cycles/d10_eigStable.csv")
+def yinsong() -> Site:
+    table = import_table(DATA / "tbm-yinsong-cycles/d10_eigStable.csv")
     table = table.with_column(replace(table.column("Pr"), unit="mm/min"))
     return Site("Yinsong hindcast", table, "Pr", ("Total F", "Total T", "RPM"), "Chainage", 0.06)
 
@@ -225,8 +225,8 @@ def main() -> None:
                         f"median width {np.median(own[:, 2] - own[:, 0]):.1%}"
                     )
         elif args.topic == "backtests":
-            shared = Path(__file__).parents[2] / "shared"
-            for site in (queens(shared), queens(shared, log_alpha=True), yinsong(shared)):
+            require_data()
+            for site in (queens(), queens(log_alpha=True), yinsong()):
                 for model in args.models or ["linear", "extra-trees"]:
                     for name, (p10, p50, p90), average in backtests(site, model, pool, args.cut):
                         print(

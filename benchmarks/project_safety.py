@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import ROOT
 from engine.project import file
 from tests.project import ordeals
 

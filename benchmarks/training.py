@@ -12,7 +12,7 @@ study = (*train, guangzhou, "--target", "AR", "--models", "trees", "--explain")
 process_seconds(
     *train, queens, "--target", "ROP", "--models", "all", "--explain", runs=1
 )  # compiles the kernels
-ours, plain = process_seconds(*study, runs=5), process_seconds("benchmarks/plain_study.py", guangzhou)
+ours, plain = process_seconds(*study, runs=5), process_seconds("-m", "benchmarks.plain_study", guangzhou)
 print(f"Seven ensembles, explained: {ours:.2f} s; plain script {plain:.2f} s; {plain / ours:.2f}× faster")
 for table, target in ((queens, "ROP"), (guangzhou, "AR")):
     seconds = process_seconds("main.py", "train", table, "--target", target, "--models", "all", runs=1)

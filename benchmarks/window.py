@@ -114,7 +114,8 @@ if __name__ == "__main__":
         print(f"Launch to first paint: {sorted(launch_seconds() for _ in range(3))[1]:.2f} s")
         rows, columns = (sys.argv[1:] or ["1500x15"])[0].split("x")
         # In another process, so that this one starts with nothing imported, as a user's does.
-        make = f"import drive_log, sys; drive_log.write_log(drive_log.Path(sys.argv[1]), {rows}, {columns})"
         log = Path(folder, "log.csv")
-        subprocess.run([sys.executable, "-c", make, log], cwd=ROOT / "benchmarks", check=True)
+        subprocess.run(
+            [sys.executable, "-m", "benchmarks.drive_log", log, rows, columns], cwd=ROOT, check=True
+        )
         tour(log, sys.argv[2:] or ["auto"])

@@ -12,7 +12,7 @@ from engine.data.view import View, sheet_of
 from engine.sheet import Field, Sheet
 from gui.exhibits.exhibit import Exhibit, Figure
 from gui.plots import distributions, matrices, scatters
-from gui.plots.canvas import Canvas
+from gui.plots.canvas import Canvas, columns_for
 
 MOST_PANELS = 9
 MOST_CORRELATED = 30
@@ -97,7 +97,7 @@ def boxes(view: View, names: Sequence[str], split: str | None = None, violin: bo
     columns, parts = [view.column(name) for name in names], view.parts(split)
     panels = [distributions.boxes(view, column, parts, violin) for column in columns]
     caption = "A violin is widest where values are commonest. " * violin + (
-        "A box holds the middle half and marks the median. Dark dots lie over 1.5 box lengths beyond it."
+        "A box holds the middle half and marks the median. Bold dots lie over 1.5 box lengths beyond it."
     )
     title = ("Violins" if violin else "Box plots") + (f" by {split}" if split else "")
     return _panels(title, view, columns, panels, caption, partial(scatters.draw_legend, parts=parts))
@@ -205,7 +205,7 @@ def _panels(
         if legend:
             legend(canvas)
 
-    rows = -(-len(panels) // distributions.across(len(panels)))
+    rows = -(-len(panels) // columns_for(len(panels)))
     return Figure(title, draw, caption, partial(_rows, view, columns), max(0.32, 0.23 * rows))
 
 

@@ -19,6 +19,7 @@ from gui import theme
 from gui.exhibits.exhibit import Figure
 from gui.exhibits.explanations import joined, top_of, whose
 from gui.plots import effect_curves, two_way
+from gui.plots.canvas import columns_for
 from gui.plots.effect_curves import Line, Panel
 from gui.plots.legend import Key
 
@@ -155,7 +156,7 @@ def _curves_figure(
             title, ("Input", "Value", *(line.key.name for line in shown[0].lines[::-1])), rows
         )
 
-    rows = -(-len(shown) // effect_curves.columns_for(len(shown)))
+    rows = -(-len(shown) // columns_for(len(shown)))
     return Figure(
         title + (top_of(samples, list(panels)) if len(shown) > 1 else ""),
         lambda canvas: effect_curves.draw(canvas, shown, height, unit, zero),

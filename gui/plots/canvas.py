@@ -153,14 +153,17 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def categories(self, plot: Plot, side: str, names: Sequence[str], widest: int = 190) -> None:
         """Names at 0, 1, 2, … on the "left" (top down) or "bottom" axis."""
-        metrics = QFontMetrics(themes.font(self.text_size))
-        plot.getAxis(side).set_names(
-            [metrics.elidedText(n, Qt.TextElideMode.ElideRight, widest) for n in names]
-        )
+        plot.getAxis(side).set_names([self.shortened(name, widest) for name in names])
         if side == "left":
             plot.invertY(True)
         plot.setRange(**{"yRange" if side == "left" else "xRange": (-0.6, len(names) - 0.4)}, padding=0)
         plot.setMouseEnabled(**{"y" if side == "left" else "x": False})
+
+    def shortened(self, text: str, pixels: int) -> str:
+        """Cut in the middle, because long names often differ only in their ends."""
+        return QFontMetrics(themes.font(self.text_size)).elidedText(
+            text, Qt.TextElideMode.ElideMiddle, pixels
+        )
 
     def legend(self, *keys: Key) -> None:
         """Above the plots, where it hides no data."""
@@ -215,6 +218,10 @@ class Canvas(pg.GraphicsLayoutWidget):
     def _show_selection(self) -> None:
         for dots in self._points if self.session else ():
             dots.highlight(self.session.selection)  # type: ignore[union-attr]
+
+
+def columns_for(panels: int) -> int:
+    return 2 if panels == 4 else min(panels, 3)
 
 
 def faded(colour: str | QColor, alpha: int) -> QColor:

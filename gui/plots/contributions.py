@@ -12,7 +12,6 @@ from engine.explain.shapley import Contributions
 from engine.samples import Samples
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.effect_curves import shortened
 from gui.plots.legend import Key
 from gui.plots.shapes import Shape, Shapes, Tag, rectangle
 
@@ -38,7 +37,7 @@ def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     canvas.categories(
         plot,
         "left",
-        ["Average prediction", *(shortened(canvas, n, 230) for n in names), "This prediction"],
+        ["Average prediction", *names, "This prediction"],
         widest=230,
     )
     shapes, tags = [], []
@@ -63,7 +62,7 @@ def swarms(canvas: Canvas, samples: Samples, found: Contributions) -> None:
             f"Contribution to predicted {wording.subject(samples.target.name)}", samples.target.unit
         )
     )
-    canvas.categories(plot, "left", [shortened(canvas, samples.inputs[i].name) for i in shown])
+    canvas.categories(plot, "left", [samples.inputs[i].name for i in shown])
     canvas.rule(plot, 0, vertical=True)
     values = found.values[:, shown]
     heights = np.column_stack([row + _piled(own, np.ptp(values)) for row, own in enumerate(values.T)])

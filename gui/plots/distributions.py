@@ -17,9 +17,9 @@ from engine.data import statistics
 from engine.data.table import Column
 from engine.data.view import View
 from gui import theme
-from gui.plots.canvas import Canvas, faded
+from gui.plots.canvas import Canvas, columns_for, faded
+from gui.plots.extent import Extent
 from gui.plots.plot import Plot
-from gui.plots.rotation import Extent
 from gui.plots.shapes import Shape, Shapes, outline, rectangle
 from gui.session import Session
 
@@ -30,13 +30,9 @@ _SCORED_RANKS = 200
 Panel = Callable[[Canvas, int, int], None]
 
 
-def across(count: int) -> int:
-    return count if count <= 3 else 2 if count == 4 else 3
-
-
 def draw_panels(canvas: Canvas, panels: Sequence[Panel]) -> None:
     for index, panel in enumerate(panels):
-        panel(canvas, *divmod(index, across(len(panels))))
+        panel(canvas, *divmod(index, columns_for(len(panels))))
 
 
 def histogram(view: View, column: Column) -> Panel:

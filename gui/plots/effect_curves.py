@@ -15,7 +15,7 @@ from engine.data.table import Column, Role
 from engine.explain.dependence import deciles
 from engine.explain.sentences import value_of
 from gui import theme
-from gui.plots.canvas import Canvas, faded
+from gui.plots.canvas import Canvas, columns_for, faded
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 
@@ -36,10 +36,6 @@ class Panel:
     describe: Callable[[int], str] | None = None  # names one of those
 
 
-def columns_for(panels: int) -> int:
-    return 2 if panels == 4 else min(panels, 3)
-
-
 def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: bool = False) -> None:
     """All panels share one scale, so that a flat curve looks flat."""
     drawn = [line.values for panel in panels for line in panel.lines]
@@ -47,7 +43,7 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
     low, high = min(map(np.min, drawn)), max(map(np.max, drawn))
     margin = 0.07 * (high - low) or 0.1 * abs(high) or 1.0
     across, label = columns_for(len(panels)), wording.labelled(title, unit)
-    if len(panels) > across and shortened(canvas, label, 150) != label:
+    if len(panels) > across and canvas.shortened(label, 150) != label:
         label = wording.labelled(title.split()[0], unit)
     room = max(canvas.width(), 600) // across - 70
     titled: set[int] = set()
@@ -55,7 +51,7 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         row, col = divmod(place, across)
         sideways = panel.column.has_levels and not _names_fit(canvas, panel, room)
         if sideways:
-            plot = canvas.plot(label, "", row, col, shortened(canvas, panel.column.label, room + 40))
+            plot = canvas.plot(label, "", row, col, canvas.shortened(panel.column.label, room + 40))
             plot.setXRange(low - margin, high + margin, padding=0)
         else:
             plot = canvas.plot(panel.column.label, "" if row in titled else label, row, col)
@@ -119,7 +115,7 @@ def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:
 
 def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int) -> None:
     names = [panel.column.text(level) for level in panel.grid]
-    names = [shortened(canvas, name, int(0.68 * room)) for name in names] if sideways else names
+    names = [canvas.shortened(name, int(0.68 * room)) for name in names] if sideways else names
     canvas.categories(plot, "left" if sideways else "bottom", names, room)
     places, turn = np.arange(len(names), dtype=float), -1 if sideways else 1
     if panel.individual is not None:
@@ -131,11 +127,6 @@ def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int)
         at = (places + shift, line.values)[::turn]
         hollow = line.key.style != Qt.PenStyle.SolidLine
         canvas.points(plot, at[0], at[1], line.key.colour, size=3 + 2.4 * line.width, hollow=hollow)
-
-
-def shortened(canvas: Canvas, text: str, pixels: int = 190) -> str:
-    """Cut in the middle, because long names often differ only in their ends."""
-    return QFontMetrics(theme.font(canvas.text_size)).elidedText(text, Qt.TextElideMode.ElideMiddle, pixels)
 
 
 def _names_fit(canvas: Canvas, panel: Panel, room: int) -> bool:

@@ -11,16 +11,15 @@ from engine.arrays import Matrix, Vector
 from engine.data.table import Column
 from gui import theme
 from gui.plots.canvas import Canvas, faded
-from gui.plots.effect_curves import shortened
+from gui.plots.extent import Extent
 from gui.plots.legend import Key
-from gui.plots.rotation import Extent
 from gui.plots.shapes import Shape, Shapes, Tag, outline, rectangle
 
 
 def bars(canvas: Canvas, key: str, names: Sequence[str], rises: Matrix, target: Column) -> None:
     """One model: `rises` is inputs × shuffles."""
     plot = canvas.plot(wording.labelled("Rise in held-out RMSE when shuffled", target.unit))
-    canvas.categories(plot, "left", [shortened(canvas, name) for name in names])
+    canvas.categories(plot, "left", names)
     low, high = _reach(rises)
     shapes = [shape for row, own in enumerate(rises) for shape in _bar(canvas, key, 0, own, row)]
     tags = [
@@ -42,7 +41,7 @@ def side_by_side(
     plot = canvas.plot(wording.labelled("Rise in held-out RMSE when this input is shuffled", target.unit))
     canvas.categories(plot, "left", [name for _, name in models])
     room = max(canvas.width() - 170, 440) // len(names) - 4
-    canvas.categories(plot, "bottom", [shortened(canvas, name, room) for name in names], room)
+    canvas.categories(plot, "bottom", names, room)
     plot.setXRange(-0.5, len(names) - 0.5, padding=0)
     # Each model has its own scale, or one wild model would flatten the bars of all the others.
     highs = np.array([_reach(own)[1] for own in rises])

@@ -16,7 +16,7 @@ from engine.data.table import Column
 from engine.data.view import View
 from gui import theme
 from gui.plots.canvas import Canvas, faded
-from gui.plots.rotation import Extent
+from gui.plots.extent import Extent
 
 _RISING, _FALLING = theme.SERIES[0], theme.SERIES[4]
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -15,10 +15,11 @@ from engine.data.trends import Form, Trend
 from engine.data.view import View
 from gui import theme
 from gui.plots.canvas import Canvas, faded
+from gui.plots.extent import Extent
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.points import Points
-from gui.plots.rotation import Box, Extent
+from gui.plots.rotation import Box
 
 Parts = Sequence[tuple[str, Indices]]
 _JOINED_ROWS = 1500  # more samples than this make a line of their own

@@ -14,8 +14,9 @@ from engine.explain.sentences import value_of
 from engine.samples import Samples
 from gui.plots.canvas import Canvas, faded
 from gui.plots.effect_curves import mark_deciles
+from gui.plots.extent import Extent
 from gui.plots.legend import Key
-from gui.plots.rotation import Box, Extent
+from gui.plots.rotation import Box
 from gui.plots.shapes import Shape, Shapes, outline, ramp, rectangle
 
 _NO_DATA = "#c9cdd2"
