@@ -35,7 +35,7 @@ def launch_seconds() -> float:
 
 def tour(log: Path, models: list[str]) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtWidgets import QFileDialog, QTabWidget
+    from PySide6.QtWidgets import QApplication, QFileDialog, QTabWidget
 
     from engine.models import catalog
     from gui.application import application, open_window
@@ -80,8 +80,9 @@ def tour(log: Path, models: list[str]) -> None:
     print(f"{'':<42}{'takes':>9}{'stall':>10}{'own':>9}")
     step("Start", lambda: None)
     step("Read the file", partial(window.opening.open, log))
-    step("Wizard: columns", window.opening.wizard.next_button.click)
-    step("Wizard: finish", window.opening.wizard.finish_button.click)
+    wizard = QApplication.activeModalWidget()
+    step("Wizard: columns", wizard.next_button.click)
+    step("Wizard: finish", wizard.finish_button.click)
     window.page.catalog.tick(catalog.expand(models))
     step("Train, until the first fit ends", window.page.train, lambda: session.live is not None)
     step("Cancel", session.training.cancel)

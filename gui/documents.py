@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.errors import Cancelled, UserError
 from engine.progress import Progress
@@ -21,7 +21,6 @@ from gui.session import Session
 if TYPE_CHECKING:
     from engine.project.project import Project
 
-_SUFFIX = ".rockcast"
 _MOST_RECENT = 8
 
 
@@ -60,20 +59,10 @@ class Documents(QObject):
     def save_as(self) -> bool:
         if (project := self._session.project) is None:
             return False
-        suggested = (
-            self._session.path
-            or files.folder() / f"{Path(project.table.source.file).stem or 'Project'}{_SUFFIX}"
-        )
-        kinds = f"Rockcast project (*{_SUFFIX})"
-        chosen = QFileDialog.getSaveFileName(self._window, "Save the project", str(suggested), kinds)[0]
-        if not chosen:
-            return False
-        path = Path(chosen if chosen.lower().endswith(_SUFFIX) else chosen + _SUFFIX).absolute()
-        # The file dialog has asked only about the name as it was typed.
-        unasked = path.name != Path(chosen).name and path.exists()
-        if unasked and ask(self._window, f'"{path.name}" already exists.', "Replace", "Cancel") != "Replace":
-            return False
-        return self._write(path)
+        suggested = self._session.path or Path(project.table.source.file).stem or "Project"
+        kinds = {".rockcast": "Rockcast project"}
+        path = files.ask_where_to_save(self._window, suggested, kinds, "Save the project")
+        return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
         """Whether the project may be closed or replaced, once the user has had the chance to save it."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pkgutil
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -59,10 +58,6 @@ def install(window: Window) -> None:
         action.triggered.connect(lambda: act())
         return action
 
-    def later(name: str) -> Callable[[], object]:
-        """Imported on first use, which keeps the start quick."""
-        return lambda: pkgutil.resolve_name(name)(session, window)
-
     file = bar.addMenu("&File")
     add(file, "&Open…", window.opening.browse, "Ctrl+O")
     add(file, "&Paste a table as a new project", window.opening.paste, "Ctrl+Shift+V")
@@ -92,10 +87,8 @@ def install(window: Window) -> None:
 
     study = bar.addMenu("&Study")
     needing_project.append(add(study, "N&ew study", partial(window.go, "models"), "Ctrl+N"))
-    studies = later("gui.dialogs.studies:StudiesDialog")
-    needing_study.append(add(study, "&Name, compare and delete studies…", lambda: studies().open()))  # type: ignore[attr-defined]
-    retrain = later("gui.dialogs.retrain:add_log_and_retrain")
-    needing_study.append(add(study, "&Add this week's log and retrain…", retrain))
+    needing_study.append(add(study, "&Name, compare and delete studies…", partial(_show_studies, window)))
+    needing_study.append(add(study, "&Add this week's log and retrain…", partial(_retrain, window)))
 
     view = bar.addMenu("&View")
     for index in range(window.rail.count()):
@@ -106,7 +99,7 @@ def install(window: Window) -> None:
     view.addActions(_Looks(view).actions())
 
     help_menu = bar.addMenu("&Help")
-    add(help_menu, "&Manual", later("gui.dialogs.manual:show_manual"), "F1")
+    add(help_menu, "&Manual", partial(_show_manual, window), "F1")
     about = f"Rockcast {VERSION}\n\nIt works offline, and never changes your data files."
     add(help_menu, "&About Rockcast", lambda: QMessageBox.about(window, "About Rockcast", about))
 
@@ -118,3 +111,26 @@ def install(window: Window) -> None:
 
     session.changed.connect(enable)
     enable()
+
+
+# Each of these imports its dialog on first use, which keeps the start quick.
+
+
+def _show_studies(window: Window) -> None:
+    from gui.dialogs.studies import StudiesDialog
+
+    StudiesDialog(window.session, window).open()
+
+
+def _retrain(window: Window) -> None:
+    from gui.dialogs.retrain import add_log_and_retrain
+
+    add_log_and_retrain(window.session, window)
+
+
+def _show_manual(window: Window) -> None:
+    from gui.dialogs.manual import Manual
+
+    manual = window.findChild(Manual) or Manual(window)
+    manual.show()
+    manual.raise_()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine import examples
 from gui.dialogs import files
@@ -20,7 +20,6 @@ class Opening(QObject):
         super().__init__(window)
         self._session, self._documents, self._window = session, documents, window
         self.runner = Runner(self)
-        self.wizard: QDialog | None = None
 
     def browse(self) -> None:
         self._session.warm()
@@ -28,8 +27,8 @@ class Opening(QObject):
             self.open(chosen)
 
     def open(self, path: Path) -> None:
-        self.runner.cancel()  # an example that is still loading must not replace this
         if path.suffix.lower() == ".rockcast":
+            self.runner.cancel()  # an example that is still loading must not replace this
             self._documents.open(path)
         else:
             files.remember(path)
@@ -51,16 +50,9 @@ class Opening(QObject):
         from engine.project.project import Project
         from gui.wizard.wizard import ImportWizard
 
+        self.runner.cancel()
         if not self._documents.may_discard():
             return
         self._session.warm()
-        self.wizard = wizard = ImportWizard(self._session, self._window, path=path, text=text)
-
-        def finish(accepted: int) -> None:
-            self.wizard = None
-            wizard.deleteLater()
-            if accepted and wizard.table is not None:
-                self._session.open(Project(wizard.table))
-
-        wizard.finished.connect(finish)
-        wizard.open()
+        wizard = ImportWizard(self._session, self._window, path=path, text=text)
+        wizard.ask(lambda table: self._session.open(Project(table)))

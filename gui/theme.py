@@ -1,4 +1,4 @@
-"""Colours, fonts and the style sheet. Light and dark follow the system."""
+"""Colours, fonts and the style sheet. Light or dark, as chosen or as the system is."""
 
 from dataclasses import dataclass, replace
 from functools import cache

@@ -2,7 +2,6 @@
 
 import pkgutil
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStacke
 from engine import wording
 from engine.workers import Pool
 from gui import menus, theme
+from gui.dialogs.files import dropped
 from gui.documents import Documents
 from gui.opening import Opening
 from gui.pages.start import StartPage
@@ -76,12 +76,12 @@ class Window(QMainWindow):
         return self._stack.currentWidget()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(dropped(event) is not None)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
-        # Later, so that the program it was dragged from does not wait on the wizard.
-        QTimer.singleShot(0, self, partial(self.opening.open, path))
+        if path := dropped(event):
+            # Later, so that the program it was dragged from does not wait on the wizard.
+            QTimer.singleShot(0, self, partial(self.opening.open, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.documents.may_discard())

@@ -15,35 +15,30 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gui import theme
-from gui.session import Session
 from gui.widgets.basics import having, row
 from resources import ROOT
 
 FOLDER = ROOT.parent / "docs"
 # In the order of the work.
 PAGES = (
-    *(
-        "tutorial",
-        "importing",
-        "data",
-        "models",
-        "auto",
-        "validation",
-        "papers",
-        "explaining",
-        "predicting",
-        "projects",
-    ),
-    *(
-        "forecast",
-        "report",
-        "command-line",
-        "limits",
-        "performance",
-        "installing",
-        "file-format",
-        "architecture",
-    ),
+    "tutorial",
+    "importing",
+    "data",
+    "models",
+    "auto",
+    "validation",
+    "papers",
+    "explaining",
+    "predicting",
+    "projects",
+    "forecast",
+    "report",
+    "command-line",
+    "limits",
+    "performance",
+    "installing",
+    "file-format",
+    "architecture",
 )
 _PICTURE_WIDTH = 760
 
@@ -107,10 +102,3 @@ class Manual(QDialog):
                 look.setBorderBrush(QColor(theme.current().line))
                 table.setFormat(look)
         cursor.endEditBlock()
-
-
-def show_manual(session: Session, window: QWidget) -> Manual:
-    manual = window.findChild(Manual) or Manual(window)
-    manual.show()
-    manual.raise_()
-    return manual

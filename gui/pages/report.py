@@ -10,7 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine import wording
 from engine.explain.kept import Explanations
@@ -18,6 +18,7 @@ from engine.explain.overview import explain
 from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.workers import Task
+from gui.dialogs import files
 from gui.jobs import Runner
 from gui.pages.explain import keep_explanations
 from gui.pages.page import Page
@@ -27,7 +28,6 @@ from gui.report.preview import Preview
 from gui.report.settings_form import SettingsForm
 from gui.session import Session
 from gui.widgets.basics import button, column, label, row, scrolled, tooltip
-from gui.widgets.exhibit_view import ask_where_to_save
 from gui.widgets.job_bar import JobBar
 
 _PAUSE_MILLISECONDS = 700  # in the typing, before the preview follows
@@ -45,12 +45,12 @@ class ReportPage(Page):
         self.open_button = button("Open it", self._open_saved, "link", "Opens what was last saved.")
         self.workbook_button = button(
             "Save workbook…",
-            lambda: self._save(".xlsx", "Excel workbook"),
+            lambda: self._save(files.WORKBOOK),
             tip="The report's tables, a tab each.",
         )
         self.figures_button = QPushButton("Save figures")
         self.figures_button.setToolTip(tooltip("Each figure as a file of its own."))
-        self.save_button = button("Save PDF…", lambda: self._save(".pdf", "PDF"), "primary")
+        self.save_button = button("Save PDF…", lambda: self._save({".pdf": "PDF"}), "primary")
         menu = QMenu(self)
         menu.addAction("As PNG, 300 dpi…", lambda: self._save_figures(".png"))
         menu.addAction("As vector PDF…", lambda: self._save_figures(".pdf"))
@@ -152,14 +152,13 @@ class ReportPage(Page):
 
         runner.start(work, finish)
 
-    def _save(self, ending: str, kind: str) -> None:
+    def _save(self, kinds: dict[str, str]) -> None:
         name = self.project.report.title or default_title(self.project.study_named().result)
-        if path := ask_where_to_save(self, name, {ending: kind}):
+        if path := files.ask_where_to_save(self, name, kinds):
             self._run(self.saving, "write_report", (path,), lambda _: self._say_saved(path.name, path))
 
     def _save_figures(self, ending: str) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "A folder for the figures"):
-            folder = Path(chosen)
+        if folder := files.ask_for_folder(self, "A folder for the figures"):
 
             def done(paths: list[Path]) -> None:
                 self._say_saved(wording.count(len(paths), "figure"), folder)

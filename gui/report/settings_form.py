@@ -1,7 +1,6 @@
 """The fields for the title block, the choice of sections and the engineer's notes."""
 
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
@@ -9,7 +8,6 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QDateEdit,
-    QFileDialog,
     QGridLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -20,6 +18,7 @@ from PySide6.QtWidgets import (
 from engine.errors import UserError
 from engine.project.project import Study
 from engine.project.report_settings import Paper, ReportSettings, Section
+from gui.dialogs.files import ask_what_to_open
 from gui.report.contents import TITLES
 from gui.report.front import default_title
 from gui.report.logo import read_logo
@@ -125,10 +124,10 @@ class SettingsForm(QWidget):
         )
 
     def _choose_logo(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(self, "Logo", "", "Pictures (*.png *.jpg *.jpeg *.svg *.bmp)")
+        chosen = ask_what_to_open(self, "Logo", "Pictures (*.png *.jpg *.jpeg *.svg *.bmp)")
         self.error.say("")
         try:
             if chosen:
-                self.edited.emit("logo", read_logo(Path(chosen)))
+                self.edited.emit("logo", read_logo(chosen))
         except UserError as error:
             self.error.say(str(error))

@@ -1,11 +1,8 @@
 """Shows one exhibit on a card, under its title and above its caption, with copying and saving."""
 
-import re
-from pathlib import Path
-
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QStackedWidget
 
 from engine.errors import Cancelled, UserError
 from engine.sheet import Sheet
@@ -17,22 +14,8 @@ from gui.plots.canvas import Canvas
 from gui.plots.printing import save_figure
 from gui.session import Session
 from gui.widgets.basics import Banner, button, column, label, row, scrolled
-from gui.widgets.sheet_view import SheetView, copy_sheet
-
-
-def ask_where_to_save(parent: QWidget, name: str, kinds: dict[str, str]) -> Path | None:
-    """`kinds` gives each ending's description, the default first: {".pdf": "PDF"}."""
-    filters = {f"{description} (*{ending})": ending for ending, description in kinds.items()}
-    suggested = re.sub(r'[\\/:*?"<>|]+', " ", name).strip() + next(iter(kinds))
-    chosen, kind = QFileDialog.getSaveFileName(
-        parent, "Save", str(files.folder() / suggested), ";;".join(filters)
-    )
-    if not chosen:
-        return None
-    files.remember(Path(chosen))
-    return Path(
-        chosen if Path(chosen).suffix.lower() in kinds else chosen + filters.get(kind, next(iter(kinds)))
-    )
+from gui.widgets.clipboard import copy_sheet
+from gui.widgets.sheet_view import SheetView
 
 
 class ExhibitView(QFrame):
@@ -126,9 +109,9 @@ class ExhibitView(QFrame):
         from engine.export.workbook import write_csv, write_workbook
 
         pictures = {".png": "Picture, 300 dpi", ".pdf": "Vector PDF"}
-        kinds = pictures if isinstance(exhibit, Figure) else {".xlsx": "Excel workbook", ".csv": "CSV"}
+        kinds = pictures if isinstance(exhibit, Figure) else files.SHEETS
         try:
-            if (path := ask_where_to_save(self, exhibit.title, kinds)) is None:
+            if (path := files.ask_where_to_save(self, exhibit.title, kinds)) is None:
                 return
             if isinstance(exhibit, Figure):
                 save_figure(exhibit, path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
@@ -19,6 +20,11 @@ class Topic:
     make: Callable[[], Exhibit | str]  # called when it is chosen; a string is shown as a message
     controls: tuple[QWidget, ...] = ()  # its options, shown in the card's top line
     tip: str = ""
+
+    @classmethod
+    def of(cls, name: str, exhibit: Exhibit, controls: tuple[QWidget, ...] = (), tip: str = "") -> Self:
+        """For an exhibit that is already made."""
+        return cls(name, lambda: exhibit, controls, tip)
 
 
 class Gallery(QWidget):

@@ -1,6 +1,7 @@
 """How the wizard and the Data screen word a column's role."""
 
-from engine.data.table import Role
+from engine.data import vocabulary
+from engine.data.table import Column, Role
 
 ROLES = {
     Role.TARGET: ("Target", "What is predicted."),
@@ -10,3 +11,15 @@ ROLES = {
     Role.GROUP: ("Group", "Borehole, site or material. Models are tested on whole groups."),
     Role.IGNORE: ("Unused", "Kept in the table, but not learned from."),
 }
+
+
+def about(column: Column) -> str:
+    """What a column is, and why it has its role."""
+    known = vocabulary.QUANTITIES.get(column.quantity)
+    name, meaning = ROLES[column.role]
+    lines = [
+        known and known.name != name and known.name,
+        column.formula and f"= {column.formula}",
+        f"{name}. {column.reason or meaning}",
+    ]
+    return "\n".join(line for line in lines if line)

@@ -1,67 +1,32 @@
 """A Sheet on screen: it sorts, and copies into Excel."""
 
-import csv
-import io
 import math
-from collections.abc import Iterable
-from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
 
-from engine.errors import Cancelled
 from engine.sheet import Sheet
 from gui import theme
-from gui.dialogs.waiting import wait_for
 from gui.widgets.basics import having, tooltip
-
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-# Qt asks for each role of each cell, and comparing plain numbers is much the quickest.
-_DISPLAY, _DECORATION, _TOOLTIP, _FONT, _ALIGNMENT = (
-    int(getattr(Qt.ItemDataRole, f"{name}Role"))
-    for name in ("Display", "Decoration", "ToolTip", "Font", "TextAlignment")
+from gui.widgets.cells import (
+    ALIGNMENT,
+    DECORATION,
+    DISPLAY,
+    FONT,
+    LEFT,
+    RIGHT,
+    ROOT,
+    TOOLTIP,
+    Index,
+    selected_areas,
 )
+from gui.widgets.clipboard import copy_sheet
+
 _MEASURED_ROWS = 40
 _WIDEST = 460
-_COPIED_AT_ONCE = 20_000  # cells
-
-
-def cells_text(rows: Iterable[Iterable[Any]]) -> str:
-    """Tab-separated, as spreadsheets paste it. An apostrophe keeps text from being run as a formula."""
-
-    def inert(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
-
-    text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(inert, row) for row in rows)
-    return text.getvalue()
-
-
-def copy_cells(rows: Iterable[Iterable[Any]]) -> None:
-    QGuiApplication.clipboard().setText(cells_text(rows))
-
-
-def copy_sheet(owner: QWidget, sheet: Sheet, rows: Any = None, columns: Any = None) -> None:
-    """To the clipboard; a long one in the background."""
-    fields = sheet.fields if columns is None else [sheet.fields[column] for column in columns]
-    rows = range(len(sheet)) if rows is None else rows
-    cells = chain(
-        [[field.name for field in fields]], ([field.plain(row) for field in fields] for row in rows)
-    )
-    if len(rows) * len(fields) < _COPIED_AT_ONCE:
-        copy_cells(cells)
-        return
-    with suppress(Cancelled):
-        QGuiApplication.clipboard().setText(
-            wait_for(owner.window(), "Copying", lambda progress: cells_text(cells))
-        )
 
 
 class SheetModel(QAbstractTableModel):
@@ -72,35 +37,35 @@ class SheetModel(QAbstractTableModel):
     def show(self, sheet: Sheet) -> None:
         self.beginResetModel()
         self.sheet, self.order = sheet, np.arange(len(sheet))
-        self._alignments = [_RIGHT if field.numeric else _LEFT for field in sheet.fields]
+        self._alignments = [RIGHT if field.numeric else LEFT for field in sheet.fields]
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.sheet.fields)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _ALIGNMENT:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == ALIGNMENT:
             return self._alignments[index.column()]
-        if role in (_DISPLAY, _TOOLTIP):
+        if role in (DISPLAY, TOOLTIP):
             text = self.sheet.fields[index.column()].text(self.order[index.row()])
-            return text if role == _DISPLAY else tooltip(text) if len(text) > 30 else None
-        if role == _FONT and self.order[index.row()] in self.sheet.emphasised:
+            return text if role == DISPLAY else tooltip(text) if len(text) > 30 else None
+        if role == FONT and self.order[index.row()] in self.sheet.emphasised:
             return theme.font(bold=True)
-        if role == _DECORATION and self.sheet.models and index.column() == 0:
+        if role == DECORATION and self.sheet.models and index.column() == 0:
             return QColor(theme.model_colour(self.sheet.models[self.order[index.row()]]))
         return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.fields):
             return None
         field = self.sheet.fields[section]
         return {
-            _DISPLAY: field.name,
-            _TOOLTIP: tooltip(field.help),
-            _ALIGNMENT: self._alignments[section],
+            DISPLAY: field.name,
+            TOOLTIP: tooltip(field.help),
+            ALIGNMENT: self._alignments[section],
         }.get(role)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -160,8 +125,7 @@ class SheetView(QTableView):
 
     def copy(self) -> None:
         """The selected cells under their headings, or the whole sheet where at most one is selected."""
-        selection = self.selectionModel().selection()
-        ranges = [selection.at(index) for index in range(selection.size())]
+        ranges = selected_areas(self)
         rows = sorted({row for r in ranges for row in range(r.top(), r.bottom() + 1)})
         columns = sorted({column for r in ranges for column in range(r.left(), r.right() + 1)})
         whole = len(rows) * len(columns) <= 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
@@ -14,13 +14,17 @@ from engine.data.preview import Preview
 from engine.data.reading.grid import Block, letters
 from gui import theme
 from gui.widgets.basics import tooltip
+from gui.widgets.cells import (
+    BACKGROUND,
+    DISPLAY,
+    FOREGROUND,
+    ROOT,
+    TOOLTIP,
+    Index,
+    selected_areas,
+)
 
 HEADER, DATA, LEFT_OUT = "Header", "Data", "Left out"
-_ROOT = QModelIndex()
-_ROLE = Qt.ItemDataRole
-_DISPLAY, _BACKGROUND, _FOREGROUND, _TOOLTIP = (
-    int(role) for role in (_ROLE.DisplayRole, _ROLE.BackgroundRole, _ROLE.ForegroundRole, _ROLE.ToolTipRole)
-)
 
 
 def shades() -> dict[str, tuple[QColor, QColor]]:
@@ -57,27 +61,27 @@ class CellModel(QAbstractTableModel):
             return LEFT_OUT
         return HEADER if row < layout.block.top + layout.header_rows else DATA
 
-    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.preview.shown_rows)
 
-    def columnCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return self.preview.grid.cells.shape[1] if self.preview.grid else 0
 
-    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = _DISPLAY) -> Any:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
         grid, layout = self.preview.grid, self.preview.layout
-        if grid is None or role not in (_DISPLAY, _BACKGROUND, _FOREGROUND, _TOOLTIP):
+        if grid is None or role not in (DISPLAY, BACKGROUND, FOREGROUND, TOOLTIP):
             return None
         position, column = index.row(), index.column()
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return grid.cells[position, column].replace("\n", " ")
         part = self.part(position, column)
-        if role != _TOOLTIP:
-            return self._shades[part][role == _FOREGROUND]
+        if role != TOOLTIP:
+            return self._shades[part][role == FOREGROUND]
         why = layout.left_out.get(self.preview.shown_rows[position]) if layout else ""
         return tooltip(f"{grid.cells[position, column]}\n{part}{f': {why}' if why else ''}".strip())
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role != _DISPLAY:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role != DISPLAY:
             return None
         if orientation is Qt.Orientation.Horizontal:
             return letters(section)
@@ -112,7 +116,7 @@ class CellView(QTableView):
         self.horizontalScrollBar().setValue(scrolled[1])
 
     def selected_block(self) -> Block | None:
-        spans, rows = self.selectionModel().selection().toList(), self.cells.preview.shown_rows
+        spans, rows = selected_areas(self), self.cells.preview.shown_rows
         if not spans:
             return None
         top, left = min(span.top() for span in spans), min(span.left() for span in spans)
@@ -121,7 +125,7 @@ class CellView(QTableView):
 
     def selected_rows(self) -> set[int]:
         """Their numbers in the sheet, from 1, with the rows between them that the preview skips."""
-        spans, rows = self.selectionModel().selection().toList(), self.cells.preview.shown_rows
+        spans, rows = selected_areas(self), self.cells.preview.shown_rows
         return {row + 1 for span in spans for row in range(rows[span.top()], rows[span.bottom()] + 1)}
 
     def reveal(self, row: int, column: int) -> None:

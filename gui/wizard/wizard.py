@@ -19,6 +19,7 @@ from engine.data.preview import Preview, first_preview, preview
 from engine.data.table import Role, Table
 from engine.progress import Progress
 from engine.workers import Task
+from gui.dialogs.files import dropped
 from gui.jobs import Runner
 from gui.session import Session
 from gui.widgets.basics import STRETCH, button, column, label, row, set_look
@@ -83,6 +84,12 @@ class ImportWizard(QDialog):
         if origin := path or text:
             self.read(origin)
 
+    def ask(self, then: Callable[[Table], object]) -> None:
+        """Opens the wizard for one use. `then` gets the table, unless the user gives up."""
+        self.accepted.connect(lambda: None if self.table is None else then(self.table))
+        self.finished.connect(self.deleteLater)
+        self.open()
+
     def read(self, origin: Path | str) -> None:
         """Starts on a file, or on pasted text."""
         self._origin, self.preview, self._fresh = origin, Preview(ImportSettings()), True
@@ -131,10 +138,11 @@ class ImportWizard(QDialog):
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(dropped(event) is not None)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.read(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+        if path := dropped(event):
+            self.read(path)
 
     @property
     def _ready(self) -> bool:

@@ -19,6 +19,7 @@ from engine.result import Part
 from gui import theme
 from gui.exhibits.exhibit import Figure
 from gui.window import SCREENS, Window
+from gui.wizard.wizard import ImportWizard
 from tests.simulated import recipe_for, rock_table
 
 LONG = 120_000
@@ -55,7 +56,7 @@ def test_queens_goes_from_file_to_ranking_in_six_clicks_and_on_to_a_pdf(
     queens = shared / "data/tbm-queens-yagiz/TBM_Performance.xlsx"
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(queens), ""))  # click 2
     click(qtbot, window.page.open_button)
-    wizard = window.opening.wizard
+    wizard = window.findChild(ImportWizard)
     click(qtbot, wizard.next_button)
     click(qtbot, wizard.finish_button)
     qtbot.waitUntil(lambda: window.session.project is not None)
@@ -197,8 +198,10 @@ def test_a_dropped_file_opens_the_wizard(qtbot, window):
             QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
         )
     )
-    qtbot.waitUntil(lambda: bool(window.opening.wizard and window.opening.wizard.preview.table), timeout=LONG)
-    window.opening.wizard.reject()
+    qtbot.waitUntil(lambda: window.findChild(ImportWizard) is not None)
+    wizard = window.findChild(ImportWizard)
+    qtbot.waitUntil(lambda: bool(wizard.preview.table), timeout=LONG)
+    wizard.reject()
     assert window.session.project is None
 
 

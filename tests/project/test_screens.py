@@ -19,11 +19,12 @@ from engine.export.calculator.inputs import FIRST_INPUT_ROW
 from engine.recipe import ModelChoice
 from engine.samples import matrix
 from engine.sheet import Sheet
-from gui.dialogs import retrain
+from gui.dialogs import files, retrain
 from gui.dialogs.studies import StudiesDialog
 from gui.exhibits import predictions
 from gui.exhibits.exhibit import Figure
 from gui.plots.printing import save_figure
+from gui.wizard.wizard import ImportWizard
 from tests.project.simulated import INPUTS, drive_log
 
 
@@ -85,8 +86,9 @@ def test_a_file_is_predicted_kept_and_exported(qtbot, window, page, result, tmp_
     )
     page.tabs.setCurrentWidget(page.rows)
     page.rows.open(tmp_path / "ahead.csv")
-    qtbot.waitUntil(page.rows.wizard.finish_button.isEnabled, timeout=20_000)
-    page.rows.wizard.finish_button.click()
+    wizard = page.findChild(ImportWizard)
+    qtbot.waitUntil(wizard.finish_button.isEnabled, timeout=20_000)
+    wizard.finish_button.click()
     qtbot.waitUntil(lambda: page.rows.batch is not None, timeout=20_000)
     assert len(window.session.study.batch) == 2 and window.session.unsaved
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.csv"), ""))
@@ -213,3 +215,11 @@ def test_a_new_log_judges_the_old_model_and_trains_another(qtbot, window, projec
     old, new = (study.result for study in window.session.project.studies)
     assert len(new.samples) == 70 and old.is_stale(window.session.table) and not window.session.stale
     dialog.accept()
+
+
+def test_a_name_typed_without_its_ending_replaces_no_file_unasked(window, user, tmp_path, monkeypatch):
+    (tmp_path / "Lot 3.1.xlsx").write_text("the laboratory's")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "Lot 3.1"), ""))
+    user.answers("Cancel", "Replace")
+    assert files.ask_where_to_save(window, "Scores", files.SHEETS) is None
+    assert files.ask_where_to_save(window, "Scores", files.SHEETS) == tmp_path / "Lot 3.1.xlsx"

@@ -12,6 +12,7 @@ from engine.explain.kept import Explanations, Method, Question
 from engine.explain.overview import explain, overview
 from engine.project.file import load, save
 from engine.project.report_settings import Section
+from gui.dialogs import files
 from gui.plots.rotation import Box
 from gui.plots.shapes import Shapes
 
@@ -125,3 +126,17 @@ def test_the_report_screen_keeps_what_is_typed_previews_and_saves(
     save_to(tmp_path / "a.pdf")
     qtbot.waitUntil(lambda: page.status.text() == "Saved a.pdf", timeout=LONG)
     assert "<u>Adit</u> 2" in PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
+
+
+def test_the_logo_and_the_figures_folder_are_looked_for_where_the_user_last_worked(
+    window, awkward, tmp_path, monkeypatch
+):
+    asked = []
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *given: (asked.append(given[2]), ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *given: asked.append(given[2]))
+    files.remember(tmp_path / "log.csv")
+    window.session.open(replace(awkward, report=replace(awkward.report, sections=())))
+    page = window.go("report")
+    page.form.logo.click()
+    page.figures_button.menu().actions()[0].trigger()
+    assert asked == [str(tmp_path)] * 2

@@ -9,6 +9,7 @@ import pypdf
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog
 
 from engine import examples, study
 from engine.defaults import default_recipe
@@ -18,6 +19,7 @@ from engine.recipe import ModelChoice
 from engine.tunnel import statements
 from engine.tunnel.drive import Rate
 from gui.exhibits.forecast import exhibits
+from gui.pages.tunnel.grid import GridDialog
 from gui.report.export import write_report
 from tests.tunnel.drives import exact_log, retargeted
 
@@ -36,10 +38,14 @@ def settled(qtbot, page):
     return page.forecaster.current
 
 
+def dialog(page):
+    return next((one for one in page.findChildren(QDialog) if one.isVisible()), None)
+
+
 def paste(qtbot, page, text):
     QGuiApplication.clipboard().setText(text)
-    qtbot.keyClick(page.dialog.view, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
-    page.dialog.accept()
+    qtbot.keyClick(dialog(page).view, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    dialog(page).accept()
 
 
 def enter(qtbot, field, text):
@@ -82,7 +88,7 @@ def test_a_typed_drive_asks_what_is_open_and_gives_the_hand_calculation(opened, 
     page = opened(exact_log(), retargeted(exact, "AR", "m/h"))
     page.type_profile()
     paste(qtbot, page, "0\t600\tsoft\tII\n600\t1200\t100\tIV\n")
-    assert 'Row 1, UCS: "soft"' in page.dialog.error.text()
+    assert 'Row 1, UCS: "soft"' in dialog(page).error.text()
     paste(qtbot, page, "0\t600\t100")
     assert settled(qtbot, page) is None and "Say whether" in page.message.text()
     page.settings.kind.pick(Rate.PENETRATION)
@@ -104,7 +110,7 @@ def test_a_typed_drive_asks_what_is_open_and_gives_the_hand_calculation(opened, 
     assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(75 + 2 + 3)
     page.settings.lists["as_built"].click()
     paste(qtbot, page, "2027-04-29\t6000")
-    assert "outside the profile" in page.dialog.error.text()
+    assert "outside the profile" in dialog(page).error.text()
     paste(qtbot, page, "2027-04-29\t612")
     assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(60 + 24.5 + 3)
     assert page.outlook.headline.text().startswith("Expect breakthrough around 27 May 2027")
@@ -113,7 +119,7 @@ def test_a_typed_drive_asks_what_is_open_and_gives_the_hand_calculation(opened, 
 def test_the_logs_second_half_is_forecast_by_a_model_that_never_saw_it(opened, qtbot, exact):
     page = opened(exact_log(), exact)
     page.take_own_rows()
-    page.dialog.accept()
+    dialog(page).accept()
     qtbot.waitUntil(lambda: len(page.session.project.studies) == 2 and page.isVisible(), timeout=60_000)
     enter(qtbot, page.settings.utilisation, "40")
     found = settled(qtbot, page)
@@ -130,11 +136,11 @@ def test_a_profile_is_imported_through_the_wizard(opened, qtbot, exact, tmp_path
     (tmp_path / "ahead.csv").write_text("Chainage (m),UCS (MPa)\n0,100\n240,150\n480,100\n")
     page = opened(exact_log(), retargeted(exact, "Advance rate", "m/h"))
     page.import_profile()
-    page.dialog.read(tmp_path / "ahead.csv")
-    qtbot.waitUntil(lambda: not page.dialog.runner.busy, timeout=60_000)
+    dialog(page).read(tmp_path / "ahead.csv")
+    qtbot.waitUntil(lambda: not dialog(page).runner.busy, timeout=60_000)
     for _ in range(3):
-        if page.dialog:
-            page.dialog.accept()
+        if dialog(page):
+            dialog(page).accept()
     assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(15)
 
 
@@ -160,3 +166,10 @@ def test_a_study_of_strength_is_told_what_a_forecast_needs(opened, exact):
     page = opened(exact_log(), retargeted(exact, "BTS", "MPa"))
     assert "not a boring rate" in page.invitation.text() and not page.example.isVisible()
     assert exhibits(page.session.study) == []
+
+
+def test_a_negative_number_is_copied_as_a_number_and_a_formula_as_text(window, qtbot):
+    grid = GridDialog(window, "", "", ("Chainage", "Days", "Reason"), [["-12.5", "3", "-1+A1"]], print)
+    grid.view.selectRow(0)
+    qtbot.keyClick(grid.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "-12.5\t3\t'-1+A1\n"

@@ -8,9 +8,8 @@ from engine.data import edits
 from engine.data.table import Column, Kind, Role, Table
 from gui import theme
 from gui.editor import Editor
-from gui.pages.data.grid import about
 from gui.widgets.basics import STRETCH, Choice, button, column, form, holder, label, row, tooltip
-from gui.widgets.role_names import ROLES
+from gui.widgets.role_names import ROLES, about
 
 
 class ColumnsPanel(QWidget):

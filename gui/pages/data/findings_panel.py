@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine import wording
 from engine.data import edits, roles
@@ -12,6 +11,7 @@ from engine.data.screening import Finding, Topic
 from engine.data.table import Role, Table
 from gui import theme
 from gui.editor import Editor
+from gui.pages.data.sentences import Sentences
 from gui.widgets.basics import STRETCH, button, column, row
 
 _HEADINGS = {
@@ -22,29 +22,6 @@ _HEADINGS = {
     Topic.DUPLICATES: "A model tested on a copy of a row that it has seen scores too well.",
     Topic.OUTLIERS: "Unusual is not wrong. Check these against the source before you exclude any.",
 }
-
-
-class Sentences(QListWidget):
-    """A list of plain sentences that wrap."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setWordWrap(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setProperty("look", "bare")
-        self.setSpacing(3)
-        # Qt measures wrapped text without the style sheet's side padding, and would cut off the last line.
-        self.setStyleSheet("QListView::item { padding: 2px 0; }")
-
-    def say(self, text: str, colour: str = "", value: object = None) -> QListWidgetItem:
-        item = QListWidgetItem(text, self)
-        item.setData(Qt.ItemDataRole.UserRole, value)
-        if colour:
-            item.setForeground(QColor(colour))
-        return item
 
 
 class FindingsPanel(QWidget):

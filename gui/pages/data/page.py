@@ -19,8 +19,9 @@ from gui.dialogs.preview import PreviewDialog
 from gui.editor import Editor
 from gui.jobs import Runner
 from gui.pages.data.columns_panel import ColumnsPanel
-from gui.pages.data.findings_panel import FindingsPanel, Sentences
+from gui.pages.data.findings_panel import FindingsPanel
 from gui.pages.data.grid import Grid
+from gui.pages.data.sentences import Sentences
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, Choice, button, card, column, holder, label, row, tooltip

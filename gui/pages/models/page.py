@@ -155,9 +155,8 @@ class ModelsPage(Page):
         from gui.wizard.wizard import ImportWizard
 
         wizard = ImportWizard(self.session, self, choose_roles=False)
-        wizard.finished.connect(lambda accepted: self.method.use_file(wizard.table if accepted else None))
-        wizard.finished.connect(wizard.deleteLater)
-        wizard.open()
+        wizard.rejected.connect(lambda: self.method.use_file(self.method.other_table))
+        wizard.ask(self.method.use_file)
 
 
 def _outlook(result: Result) -> list[str]:

@@ -1,11 +1,10 @@
 """Many rows at once: from a file, the clipboard, or the table's own rows that have no target yet."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine import wording
 from engine.data.table import Table
@@ -14,13 +13,12 @@ from engine.prediction.batch import Batch, predict_table, rows_of, unmeasured
 from engine.progress import Progress
 from engine.project.project import Study
 from engine.result import ModelResult
-from gui.dialogs.files import ask_what_to_open
+from gui.dialogs import files
 from gui.exhibits.exhibit import Exhibit
 from gui.exhibits.predictions import batch_exhibits
 from gui.jobs import Runner
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, button, column, label, row
-from gui.widgets.exhibit_view import ask_where_to_save
 from gui.widgets.gallery import Gallery, Topic
 from gui.widgets.job_bar import JobBar
 
@@ -32,7 +30,6 @@ class BatchPanel(QWidget):
         super().__init__()
         self._session = session
         self.batch: Batch | None = None
-        self.wizard: QDialog | None = None
         self._asked: tuple[Study, ModelResult, float] | None = None
         self._shown: tuple[Table | None, ModelResult, float] | None = None
         self._read_from: Path | None = None
@@ -78,19 +75,11 @@ class BatchPanel(QWidget):
     def open(self, path: Path | None = None, text: str | None = None) -> None:
         from gui.wizard.wizard import ImportWizard
 
-        self.wizard = wizard = ImportWizard(
-            self._session, self, path=path, text=text, choose_roles=False, every_row=True
-        )
+        def read(table: Table) -> None:
+            self._read_from = path
+            self.predict(table)
 
-        def finish(accepted: int) -> None:
-            self.wizard = None
-            wizard.deleteLater()
-            if accepted and wizard.table is not None:
-                self._read_from = path
-                self.predict(wizard.table)
-
-        wizard.finished.connect(finish)
-        wizard.open()
+        ImportWizard(self._session, self, path=path, text=text, choose_roles=False, every_row=True).ask(read)
 
     def predict(self, table: Table) -> None:
         """The rows are kept in the study only once they have been predicted."""
@@ -120,14 +109,14 @@ class BatchPanel(QWidget):
         self.source.setText(batch.table.source.label[:50] if batch else "")
         needed = wording.listing((c.label for c in self._asked[0].result.samples.inputs), 80)
         hint = f"Open or paste the rows to predict. They need these columns:\n{needed}."
-        topics = [Topic(name, partial(_given, e)) for name, e in zip(_TOPICS, exhibits, strict=False)]
+        topics = [Topic.of(name, e) for name, e in zip(_TOPICS, exhibits, strict=False)]
         self.gallery.offer(topics)
         self.gallery.contents.setVisible(bool(topics))
         if not topics:
             self.gallery.view.show_message(hint)
 
     def _browse(self) -> None:
-        if chosen := ask_what_to_open(self, "Rows to predict"):
+        if chosen := files.ask_what_to_open(self, "Rows to predict"):
             self.open(chosen)
 
     def _paste(self) -> None:
@@ -148,7 +137,7 @@ class BatchPanel(QWidget):
         if (batch := self.batch) is None:
             return
         name = f"{batch.result.samples.target.name} predictions"
-        path = ask_where_to_save(self, name, {".xlsx": "Excel workbook", ".csv": "CSV"})
+        path = files.ask_where_to_save(self, name, files.SHEETS)
         if path and self._read_from and path.resolve() == self._read_from.resolve():
             self.saving_bar.fail(
                 "That would overwrite the file that the rows came from; choose another name."
@@ -158,7 +147,3 @@ class BatchPanel(QWidget):
                 lambda progress: sheets.export(batch, path, progress),
                 lambda _: self._session.announced.emit(f"Saved {path.name}"),
             )
-
-
-def _given(exhibit: Exhibit) -> Exhibit:
-    return exhibit

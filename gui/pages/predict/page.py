@@ -11,6 +11,7 @@ from engine.prediction.batch import unmeasured
 from engine.prediction.estimates import LEVEL
 from engine.progress import Progress
 from engine.result import ModelResult, Part, Result
+from gui.dialogs import files
 from gui.dialogs.question import ask
 from gui.jobs import Runner
 from gui.pages.page import Page
@@ -18,7 +19,6 @@ from gui.pages.predict.batch import BatchPanel
 from gui.pages.predict.what_if import WhatIf
 from gui.session import Session
 from gui.widgets.basics import Choice, button, label
-from gui.widgets.exhibit_view import ask_where_to_save
 from gui.widgets.job_bar import JobBar
 
 _LEVELS = (0.5, 0.8, LEVEL, 0.95)
@@ -89,7 +89,7 @@ class PredictPage(Page):
         if caveats and ask(self, "\n\n".join(caveats), f"Use {model.name}", "Cancel") == "Cancel":
             return
         name = f"{wording.subject(result.samples.target.name)} calculator"
-        if not (path := ask_where_to_save(self, name, {".xlsx": "Excel workbook"})):
+        if not (path := files.ask_where_to_save(self, name, files.WORKBOOK)):
             return
         case = self.what_if.case_of(result)
 

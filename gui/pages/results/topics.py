@@ -23,7 +23,6 @@ _RANKED_ON = {
 
 class Topics:
     def __init__(self, gallery: Gallery) -> None:
-        self._gallery = gallery
         self.model = Choice(tip="The model to show.")
         self.part = Choice(tip="The rows that are scored, and by which fit.")
         self.ranked_on = Choice(tip="The parts of the data that earn points.")
@@ -90,19 +89,15 @@ class Topics:
             Topic("Taylor diagram", lambda: compared.taylor(result, self.part.value), part),
             Topic("Cumulative error", lambda: compared.cumulative_error(result, self.part.value), part),
             Topic("Violins", lambda: compared.violins(result, self.part.value), part),
-            *(Topic(_short(e), partial(_same, e)) for e in components.exhibits(result)),
+            *(Topic.of(_short(e), e) for e in components.exhibits(result)),
         ]
 
     def _inside(self, result: Result) -> list[Topic]:
         model = result.model(self.model.value)
         found = results.inside(result, model)
         found += [fitting.settings_sheet(model)] if model.settings else []
-        return [Topic(_short(e), partial(_same, e), (self.model,), e.title) for e in found]
+        return [Topic.of(_short(e), e, (self.model,), e.title) for e in found]
 
 
 def _short(exhibit: Exhibit) -> str:
     return exhibit.title.partition(":")[0]
-
-
-def _same(exhibit: Exhibit) -> Exhibit:
-    return exhibit

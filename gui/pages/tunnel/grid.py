@@ -11,7 +11,14 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 
 from engine.errors import UserError
 from gui.widgets.basics import STRETCH, Banner, button, column, label, row
-from gui.widgets.sheet_view import copy_cells
+from gui.widgets.cells import (
+    DISPLAY,
+    EDIT,
+    ROOT,
+    Index,
+    selected_areas,
+)
+from gui.widgets.clipboard import copy_cells
 
 Cells = list[list[str]]
 _SPARE_ROWS = 3
@@ -26,27 +33,25 @@ class _Rows(QAbstractTableModel):
         self.headers, self.cells = headers, [list(own) for own in cells]
         self._grow(max(len(cells) + _SPARE_ROWS, 8))
 
-    def rowCount(self, parent: Any = None) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.cells)
 
-    def columnCount(self, parent: Any = None) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.headers)
 
-    def flags(self, index: Any) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        shown = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
+    def data(self, index: Index, role: int = DISPLAY) -> str | None:
+        shown = role in (DISPLAY, EDIT)
         return self.cells[index.row()][index.column()] if shown else None
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role != DISPLAY:
             return None
         return self.headers[section] if orientation == Qt.Orientation.Horizontal else section + 1
 
-    def setData(self, index: Any, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         self.put(index.row(), index.column(), [[str(value)]])
         return True
 
@@ -63,7 +68,7 @@ class _Rows(QAbstractTableModel):
     def _grow(self, rows: int) -> None:
         rows = min(rows, _MOST_ROWS)
         if rows > len(self.cells):
-            self.beginInsertRows(self.index(-1, -1), len(self.cells), rows - 1)
+            self.beginInsertRows(ROOT, len(self.cells), rows - 1)
             self.cells += [[""] * len(self.headers) for _ in range(rows - len(self.cells))]
             self.endInsertRows()
 
@@ -125,8 +130,7 @@ class GridDialog(QDialog):
         if not isinstance(event, QKeyEvent) or event.type() != QKeyEvent.Type.KeyPress:
             return False
         keys, at = QKeySequence.StandardKey, self.view.currentIndex()
-        selection = self.view.selectionModel().selection()
-        areas = [selection.at(index) for index in range(selection.count())]
+        areas = selected_areas(self.view)
         if event.matches(keys.Paste):
             top, left = (
                 (areas[0].top(), areas[0].left()) if areas else (max(at.row(), 0), max(at.column(), 0))

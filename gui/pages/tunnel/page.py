@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QInputDialog, QMenu, QPushButton, QStackedWidget
@@ -38,7 +39,6 @@ class TunnelPage(Page):
         super().__init__(session, "Tunnel")
         self.forecaster, self._reading = Forecaster(session, self), Runner(self)
         self.settings, self.outlook, self.error = SettingsPanel(), OutlookView(session), Banner("error")
-        self.dialog: QDialog | None = None
         self._shown: object = None
         self.scenarios = Choice(tip="The scenario on show. Each has its own model, utilisation and calendar.")
         self.scenarios.activated.connect(lambda index: self._change(current=index))
@@ -128,11 +128,8 @@ class TunnelPage(Page):
     def import_profile(self) -> None:
         from gui.wizard.wizard import ImportWizard
 
-        wizard, result = ImportWizard(self.session, self, choose_roles=False, keep_ranges=True), self.result
-        wizard.accepted.connect(
-            lambda: None if wizard.table is None else self.set_profile(result, wizard.table)
-        )
-        self._open(lambda: wizard)
+        wizard = ImportWizard(self.session, self, choose_roles=False, keep_ranges=True)
+        wizard.ask(partial(self.set_profile, self.result))
 
     def type_profile(self) -> None:
         result, profile = self.result, self.forecaster.profile
@@ -210,17 +207,13 @@ class TunnelPage(Page):
 
     def _open(self, make: Callable[[], QDialog]) -> None:
         try:
-            self.dialog = dialog = make()
+            dialog = make()
         except UserError as error:
             self.error.say(str(error))
             return
-        dialog.finished.connect(self._closed)
+        dialog.finished.connect(self._show_forecast)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
-
-    def _closed(self) -> None:
-        self.dialog = None
-        self._show_forecast()
 
     def _change(self, **changes: object) -> None:
         if self.drive:
