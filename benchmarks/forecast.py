@@ -24,7 +24,6 @@ from engine.result import Result
 from engine.tunnel.alignment import onwards
 from engine.tunnel.drive import Drive, Rate, Scenario, Utilisation
 from engine.tunnel.forecast import forecast, with_errors
-from engine.tunnel.profile import rows_of
 from engine.tunnel.ranges import Range
 from engine.workers import Pool, use_one_thread
 
@@ -83,7 +82,7 @@ def coverage(drives: int, pool: Pool, seed: int = 0, model: str = "linear") -> n
     ratios = []
     for index in range(drives):
         table, bored = simulated_drive(np.random.default_rng([seed, index]), DRIFTS[index % len(DRIFTS)])
-        log, ahead = rows_of(table, np.arange(bored)), rows_of(table, np.arange(bored, len(table)))
+        log, ahead = table.take(np.arange(bored)), table.take(np.arange(bored, len(table)))
         result = train(log, "PR", ("UCS", "RQD"), "Chainage", model, pool)
         true = np.sum(np.diff(ahead.column("Chainage").values) / ahead.column("PR").values[:-1])
         ratios.append(boring_hours(result, ahead, pool, runs=1000) / true)
@@ -131,8 +130,8 @@ def backtests(
     along = np.arange(len(chainage)) / len(chainage) if cut == "rows" else distance / distance.max()
     for share in (0.3, 0.5, 0.7):
         bored = along < share
-        ahead = rows_of(site.table, ~bored)
-        result = train(rows_of(site.table, bored), site.target, site.inputs, site.chainage, model, pool)
+        ahead = site.table.take(~bored)
+        result = train(site.table.take(bored), site.target, site.inputs, site.chainage, model, pool)
         # The profile is judged by itself, so its gaps are its own.
         logged = onwards(chainage[~bored]).shares
         true = np.sum(logged / rates[~bored])

@@ -9,7 +9,7 @@ def default_recipe(table: Table) -> Recipe:
     """`auto`, on every input, validated by the table's group or chainage."""
 
     def first(role: Role) -> str | None:
-        return next((column.name for column in table.with_role(role)), None)
+        return column.name if (column := table.first(role)) else None
 
     target = first(Role.TARGET)
     if target is None:

@@ -73,8 +73,7 @@ class Recipe:
     validation: Validation = Validation()
     preprocessing: Preprocessing = Preprocessing()
     seed: int = 0
-    monotone: dict[str, int] = field(
-        default_factory=dict
-    )  # input: +1 the target only rises with it, −1 falls
+    # By input: +1 where the target only rises with it, −1 where it only falls.
+    monotone: dict[str, int] = field(default_factory=dict)
     metrics: tuple[str, ...] = ("r2", "rmse", "mae", "vaf", "a20")  # shown, and counted in Zorlu's ranking
     preset: str = ""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine import wording
-from engine.data.table import Kind, Table
+from engine.data.table import Table
 from engine.errors import UserError
 from engine.models import catalog
 from engine.models.preprocessing import MOST_LEVELS
@@ -42,7 +42,7 @@ def check(recipe: Recipe, samples: Samples) -> None:
         raise UserError(
             f"A log target needs values above zero, but {target.name} is {samples.y.min():g} in row {row}."
         )
-    directed = {c.name for c in samples.inputs if c.ordered or not c.has_levels}
+    directed = {c.name for c in samples.inputs if not c.nominal}
     for name in recipe.monotone.keys() - directed:
         raise UserError(
             f'Only an input that is a number or a grade can have a direction, and "{name}" is not.'
@@ -62,7 +62,7 @@ def notes(table: Table, samples: Samples) -> tuple[str, ...]:
     if gaps := [f"{c.name} ({c.missing:,})" for c in samples.inputs if c.missing]:
         found.append(f"Blank cells are filled from each fit's own training rows: {wording.listing(gaps)}.")
     for column in samples.inputs:
-        if column.kind is not Kind.NUMBER and len(column.levels) > MOST_LEVELS and not column.ordered:
+        if column.nominal and len(column.levels) > MOST_LEVELS:
             found.append(f"Only the {MOST_LEVELS} commonest values of {column.name} are told apart.")
     return tuple(found)
 

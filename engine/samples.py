@@ -11,7 +11,7 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Indices, Mask, Matrix, Vector
-from engine.data.table import Column, Kind, Role, Table
+from engine.data.table import Column, Role, Table, require_target
 from engine.errors import UserError
 from engine.recipe import Recipe
 
@@ -77,12 +77,6 @@ class Samples:
         places = [c for c in (self.group, self.chainage) if c and not np.isnan(c.values[index])]
         parts = [f"{c.name} {c.text(c.values[index])} {c.unit}".strip() for c in places]
         return ", ".join([f"Row {self.rows[index]}", *parts])
-
-
-def require_target(column: Column) -> Column:
-    if column.kind is not Kind.NUMBER:
-        raise UserError(f'The target must be a number, but "{column.name}" is a {column.kind} column.')
-    return column
 
 
 def select(table: Table, recipe: Recipe) -> Samples:

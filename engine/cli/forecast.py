@@ -86,7 +86,7 @@ def run(args: argparse.Namespace) -> None:
         )
     table = read_table(args.profile, args, keep_ranges=True)
     if args.first is not None or args.last is not None:
-        table = profile.rows_of(table, profile.rows_between(table, result.samples, args.first, args.last))
+        table = table.take(profile.rows_between(table, result.samples, args.first, args.last))
     drive = Drive(
         table,
         rate,

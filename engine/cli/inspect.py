@@ -6,8 +6,6 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from engine import wording
 from engine.cli.reading import add_reading_options, read_table
 from engine.cli.terminal import print_json
@@ -45,7 +43,7 @@ def _column_json(column: Column) -> dict[str, object]:
         name: getattr(column, name)
         for name in ("name", "unit", "kind", "role", "quantity", "reason", "missing")
     }
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     if column.kind is Kind.NUMBER and len(known):
         facts |= {"mean": known.mean(), "min": known.min(), "max": known.max()}
     elif column.kind is Kind.DATE and len(known):

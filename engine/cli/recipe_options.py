@@ -4,13 +4,12 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from engine.data.table import Role, Table
+from engine.data.table import Role, Table, require_target
 from engine.defaults import default_recipe
 from engine.errors import UserError
 from engine.models import catalog
 from engine.models.catalog.entry import Setting
 from engine.recipe import ModelChoice, Recipe, Scaling, Scheme, Search, Tuning
-from engine.samples import require_target
 from engine.validation.metrics import METRICS
 
 

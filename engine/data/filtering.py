@@ -52,7 +52,7 @@ def _holding(column: Column, word: str) -> Mask:
     if column.has_levels:
         folded = word.casefold()
         hits = np.array([*(folded in level.casefold() for level in column.levels), False])
-        return hits[np.nan_to_num(column.values, nan=-1).astype(int)]
+        return hits[column.codes]
     try:
         value = edits.read_cell(column, word).values[0]
     except UserError:

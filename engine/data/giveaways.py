@@ -12,7 +12,7 @@ from engine.arrays import Indices, Vector, spread_rows
 from engine.data import derived, identities, vocabulary
 from engine.data.causes import is_cause
 from engine.data.identities import Relation
-from engine.data.statistics import present, ranks
+from engine.data.statistics import ranks
 from engine.data.table import Column, Kind, Role, Table
 
 SAMPLE_ROWS = 600
@@ -258,7 +258,7 @@ def _derived_one(
         column = members[index]
         unrounded = not identities.step(column.values)
         # A result that was rounded coarsely has few values, yet is no measurement.
-        values = present(column.values)
+        values = column.known
         varied = 1 if index == rounded else len(np.unique(values)) / len(values)
         score = (
             2 * unrounded

@@ -32,9 +32,8 @@ class Relation:
     constant: float  # the factor or the term that goes with `whole`
     rounding: float  # the scatter that the columns' last digits would cause
     sways: tuple[float, ...]  # how far each member moves the result, as a share of how far it moves in all
-    rounded_from: (
-        int | None
-    )  # which was worked out last, by its digits: a place in `members`, or the next for the target
+    # Which was worked out last, by its digits: a place in `members`, or the next for the target.
+    rounded_from: int | None
 
 
 def relations(x: Matrix, y: Vector) -> Iterator[list[Relation]]:

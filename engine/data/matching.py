@@ -74,7 +74,7 @@ def graded(column: Column) -> Column:
         return column
     order = np.argsort(np.array(scale), kind="stable")
     codes = np.append(np.argsort(order), np.nan)
-    values = codes[np.nan_to_num(column.values, nan=-1).astype(int)]
+    values = codes[column.codes]
     return replace(column, values=values, levels=tuple(column.levels[i] for i in order))
 
 
@@ -132,7 +132,7 @@ def _missing(table: Table, labels: list[str]) -> UserError:
 def _numbers(table: Table, column: Column, like: Column) -> Vector:
     """A column of words read as numbers, which they must be, or as weathering grades."""
     numbers = np.full(len(column.levels) + 1, np.nan)
-    for code in np.unique(column.values[~np.isnan(column.values)]).astype(int):
+    for code in np.unique(column.known).astype(int):
         level = column.levels[code]
         try:
             numbers[code] = _grade(level, like) or float(level)
@@ -142,7 +142,7 @@ def _numbers(table: Table, column: Column, like: Column) -> Vector:
                 f'"{column.name}" should hold numbers, but row {row} has "{level[:40]}".'
             ) from None
     numbers[np.isinf(numbers)] = np.nan
-    return numbers[np.nan_to_num(column.values, nan=-1).astype(int)]
+    return numbers[column.codes]
 
 
 def _grade(level: str, like: Column) -> float | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Indices, Vector
-from engine.data import matching, screening, statistics
+from engine.data import matching, screening
 from engine.data.table import Column, Role, Table
 from engine.errors import UserError
 
@@ -19,9 +19,7 @@ def likely_keys(table: Table, other: Table) -> tuple[Column, Column] | None:
     for column, theirs in zip(own, matching.counterparts(other, own), strict=True):
         if theirs is None or column.role is Role.TARGET:
             continue
-        ours, others = (
-            {*map(c.text, np.unique(statistics.present(c.values))[:2000])} for c in (column, theirs)
-        )
+        ours, others = ({*map(c.text, np.unique(c.known)[:2000])} for c in (column, theirs))
         names_rows = column.quantity in ("ring", "identifier", "borehole") or column.role in (
             Role.CHAINAGE,
             Role.GROUP,

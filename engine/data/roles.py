@@ -95,13 +95,13 @@ def _first(columns: Sequence[Column], keys: Sequence[str], kind: Kind | None = N
 def _can_group(column: Column) -> bool:
     if column.quantity not in _GROUPS:
         return False
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     return _FEWEST_GROUPS <= len(np.unique(known)) < len(known) and len(known) > len(column.values) / 2
 
 
 def _runs_one_way(column: Column) -> bool:
     """True of the depths down one hole, and not of the depths of many blast holes."""
-    steps = np.diff(column.values[~np.isnan(column.values)])
+    steps = np.diff(column.known)
     return len(steps) > 1 and max((steps > 0).mean(), (steps < 0).mean()) >= 0.9
 
 

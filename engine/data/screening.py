@@ -14,8 +14,7 @@ import numpy as np
 from engine import wording
 from engine.arrays import Indices, Vector
 from engine.data import giveaways, repeats, roles, statistics
-from engine.data.table import Column, Kind, Note, Role, Table
-from engine.errors import UserError
+from engine.data.table import Column, Kind, Note, Role, Table, require_target
 
 NOTE_PREFIX = "Screening: "
 MATERIAL = "Material"
@@ -54,9 +53,7 @@ def screen(table: Table) -> Table:
 
 def with_target(table: Table, name: str) -> Table:
     """Make `name` the target, set aside the inputs that give it away, and restore those of the last one."""
-    target = table.column(name)
-    if target.kind is not Kind.NUMBER:
-        raise UserError(f'The target must be a number, but "{target.name}" is a {target.kind} column.')
+    target = require_target(table.column(name))
     verdict = f"{_GIVES_AWAY}{target.name}: "
     columns = []
     for column in table.columns:
@@ -80,8 +77,8 @@ def with_target(table: Table, name: str) -> Table:
 def rescreen(table: Table) -> Table:
     """Screen a table whose columns or rows have changed, against the target that it has."""
     table = replace(table, columns=tuple(_screened(table, column) for column in table.columns))
-    targets = table.with_role(Role.TARGET)
-    return with_target(table, targets[0].name) if targets else with_notes(table)
+    target = table.first(Role.TARGET)
+    return with_target(table, target.name) if target else with_notes(table)
 
 
 def with_notes(table: Table) -> Table:
@@ -161,7 +158,7 @@ def _screened(table: Table, column: Column) -> Column:
         column = _as_input(table, column)  # an edit or an appended log may have given it values
     if column.reason or not column.is_input:
         return column
-    values = statistics.present(column.values)
+    values = column.known
     if not len(values) or (not np.ptp(values) and len(column.values) > 1):
         return replace(column, role=Role.IGNORE, reason=_CONSTANT if len(values) else _EMPTY)
     return replace(column, role=Role.IGNORE, reason=_SERIAL) if _is_serial(column, values) else column

@@ -63,13 +63,28 @@ class Column:
         return self.kind in (Kind.CATEGORY, Kind.TEXT)
 
     @property
+    def nominal(self) -> bool:
+        """Its levels have no order."""
+        return self.has_levels and not self.ordered
+
+    @property
+    def known(self) -> Vector:
+        """The values of the cells that are not blank."""
+        return self.values[~np.isnan(self.values)]
+
+    @property
+    def codes(self) -> Indices:
+        """Each cell's level. A blank is −1, which picks an entry added to the end of a list by level."""
+        return np.nan_to_num(self.values, nan=-1).astype(np.int64)
+
+    @property
     def missing(self) -> int:
         return int(np.isnan(self.values).sum())
 
     @property
     def outline(self) -> str:
         """Its range, or its first levels."""
-        known = self.values[~np.isnan(self.values)]
+        known = self.known
         if self.has_levels or not len(known):
             return wording.listing(
                 (level if len(level) < 25 else level[:22] + "…" for level in self.levels), 3
@@ -122,9 +137,8 @@ class Table:
     source: Source = Source()
     notes: tuple[Note, ...] = ()
     history: tuple[str, ...] = ()  # every edit, exclusion and join, in words, for the report
-    settings: ImportSettings = field(
-        default_factory=ImportSettings
-    )  # what the user said about reading the file
+    # What the user said about reading the file.
+    settings: ImportSettings = field(default_factory=ImportSettings)
 
     @classmethod
     def of(cls, *columns: Column, source: Source | None = None) -> Table:
@@ -152,11 +166,25 @@ class Table:
     def with_role(self, role: Role) -> tuple[Column, ...]:
         return tuple(c for c in self.columns if c.role is role)
 
+    def first(self, role: Role) -> Column | None:
+        return next(iter(self.with_role(role)), None)
+
+    def take(self, rows: Indices | Mask) -> Table:
+        """Some of the rows, without the notes, which speak of them all."""
+        columns = tuple(column.take(rows) for column in self.columns)
+        return replace(self, columns=columns, rows=self.rows[rows], excluded=self.excluded[rows], notes=())
+
     def with_column(self, column: Column) -> Table:
         """This table with `column` in place of its namesake, or added at the end."""
         return replace(
             self, columns=tuple(({c.name: c for c in self.columns} | {column.name: column}).values())
         )
+
+
+def require_target(column: Column) -> Column:
+    if column.kind is not Kind.NUMBER:
+        raise UserError(f'The target must be a number, but "{column.name}" is a {column.kind} column.')
+    return column
 
 
 def _folded(name: str) -> str:

@@ -48,7 +48,7 @@ class View:
         if name is None:
             return [("", np.arange(len(self.positions)))]
         column = self.column(name)
-        values, sizes = np.unique(statistics.present(column.values), return_counts=True)
+        values, sizes = np.unique(column.known, return_counts=True)
         pooled = len(values) + bool(column.missing) > MOST_LEVELS
         if pooled:
             values = np.sort(values[np.argsort(-sizes, kind="stable")[: MOST_LEVELS - 1]])
@@ -58,7 +58,7 @@ class View:
 
     def describe(self, index: int, *columns: Column) -> str:
         """Names one row, with its values of `columns`."""
-        layout = (next(iter(self.table.with_role(role)), None) for role in (Role.CHAINAGE, Role.GROUP))
+        layout = map(self.table.first, (Role.CHAINAGE, Role.GROUP))
         samples = Samples((), columns[0], self.positions, self.table.rows, *layout)
         lines = [samples.describe(int(self.positions[index]))]
         for column in columns:

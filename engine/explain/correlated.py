@@ -13,7 +13,7 @@ _MOST_ROWS = 2000
 
 def correlated_pairs(samples: Samples) -> list[tuple[int, int, float]]:
     """Pairs of inputs whose rank correlation is strong, strongest first."""
-    places = [i for i, column in enumerate(samples.inputs) if not column.has_levels or column.ordered]
+    places = [i for i, column in enumerate(samples.inputs) if not column.nominal]
     if len(places) < 2:
         return []
     x = samples.x[spread_rows(len(samples), _MOST_ROWS)]

@@ -47,9 +47,9 @@ def _swept(predictor: Predictor, x: Matrix, index: int, points: Vector) -> Matri
 
 
 def _held(column: Column) -> Vector:
-    known, shares = column.values[~np.isnan(column.values)], list(LEK_LEVELS.values())
+    known, shares = column.known, list(LEK_LEVELS.values())
     if not len(known):
         return np.full(len(shares), np.nan)
-    if column.has_levels and not column.ordered:
+    if column.nominal:
         return np.full(len(shares), grid(column, 1)[0])  # no quartiles: the commonest level
     return np.quantile(known, shares, method="nearest" if column.has_levels else "linear")

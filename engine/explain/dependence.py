@@ -29,7 +29,7 @@ class Dependence:
 def grid(column: Column, points: int) -> Vector:
     """As scikit-learn's: the distinct values where they are few, else even steps from the 5th to the 95th
     percentile. A category gives its commonest levels."""
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     distinct, counts = np.unique(known, return_counts=True)
     if column.has_levels or len(distinct) < points:
         return np.sort(distinct[np.argsort(-counts, kind="stable")[:points]]) if len(known) else np.zeros(1)
@@ -48,7 +48,7 @@ def dependence(key: str, predictor: Predictor, samples: Samples, inputs: Sequenc
 
 
 def deciles(column: Column) -> Vector:
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     return np.quantile(known, np.arange(1, 10) / 10) if len(known) and not column.has_levels else np.empty(0)
 
 

@@ -129,11 +129,6 @@ def predict_table(
     return Batch(result, model, table, inputs, estimates, measured, learnt, tuple(remarks))
 
 
-def rows_of(table: Table, rows: Mask) -> Table:
-    columns = tuple(column.take(rows) for column in table.columns)
-    return replace(table, columns=columns, rows=table.rows[rows], excluded=table.excluded[rows], notes=())
-
-
 def unmeasured(table: Table, result: Result) -> Mask:
     """The table's rows that have no value of the study's target."""
     (target,) = matching.counterparts(table, [result.samples.target])

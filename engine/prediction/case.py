@@ -59,12 +59,12 @@ class Cases:
 
 
 def seen_range(column: Column) -> tuple[float, float]:
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     return (float(known.min()), float(known.max())) if len(known) else (np.nan, np.nan)
 
 
 def _middle(column: Column) -> float:
-    known = column.values[~np.isnan(column.values)]
+    known = column.known
     if not len(known):
         return np.nan
     return float(np.bincount(known.astype(int)).argmax() if column.has_levels else np.median(known))

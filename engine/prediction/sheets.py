@@ -124,7 +124,7 @@ def _about(batch: Batch) -> Sheet:
 def _field(column: Column, name: str = "") -> Field:
     values: Sequence[Any] | np.ndarray = column.values
     if column.has_levels:
-        values = np.array([*column.levels, None], object)[np.nan_to_num(column.values, nan=-1).astype(int)]
+        values = np.array([*column.levels, None], object)[column.codes]
     elif column.kind is Kind.DATE:
         values = [None if np.isnan(days) else _moment(days) for days in column.values.tolist()]
         return Field(name or column.label, values)

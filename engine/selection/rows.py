@@ -46,7 +46,7 @@ def choice_rows(table: Table, recipe: Recipe, training_only: bool, most: int) ->
         basis += f" A random {most:,} of them were used, for speed."
     if np.ptp(samples.y) == 0:
         raise UserError(f'"{samples.target.name}" is constant in these rows, so no input can explain it.')
-    nominal = [column.has_levels and not column.ordered for column in samples.inputs]
+    nominal = [column.nominal for column in samples.inputs]
     encoding = fit_encoding(samples.x, nominal, Scaling.STANDARD)
     if encoding.width > MOST_FEATURES:
         raise UserError(

@@ -54,7 +54,7 @@ def geology(forecast: Forecast, name: str = "") -> Geology:
         classes[known] = limits[1:-1].searchsorted(values[known], "right")
         spans = (f"{wording.number(limits[i])}–{wording.number(limits[i + 1])}" for i in range(_GRADES))
         names = [f"{column.name} {span} {column.unit}".strip() for span in spans]
-    graded = (column.ordered or not column.has_levels) and len(names) <= _GRADES + 1
+    graded = not column.nominal and len(names) <= _GRADES + 1
     return Geology(column, values, classes, tuple(names), graded)
 
 

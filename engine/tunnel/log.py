@@ -78,11 +78,7 @@ def log_of(samples: Samples) -> Log:
 
 def _distance(chainage: Column | None) -> Vector | None:
     """None where the column only puts rows in order: a date, a time or a ring number."""
-    if (
-        chainage is None
-        or is_count(chainage)
-        or len(np.unique(chainage.values[~np.isnan(chainage.values)])) < 2
-    ):
+    if chainage is None or is_count(chainage) or len(np.unique(chainage.known)) < 2:
         return None
     try:
         return in_metres(chainage)

@@ -47,7 +47,7 @@ def _ground(log: Samples, x: Matrix) -> Matrix:
     """The ground inputs in the log's standard deviations, with a column for each class."""
     features = [np.empty((len(x), 0))]
     for index in log.ground:
-        values = log.x[~np.isnan(log.x[:, index]), index]
+        values = log.inputs[index].known
         if log.inputs[index].has_levels:
             levels, counts = np.unique(values, return_counts=True)
             features.append(x[:, [index]] == levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])

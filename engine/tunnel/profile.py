@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Mask, Matrix, Vector
+from engine.arrays import Mask, Matrix, Vector
 from engine.data import matching, units, vocabulary
 from engine.data.table import Column, Kind, Role, Table
 from engine.errors import UserError
@@ -63,7 +63,7 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
             f"The profile is {along.length / 1000:,.0f} km long; check its chainages and their unit."
         )
 
-    tables = _bounds(rows_of(table, placed), wanted)
+    tables = _bounds(table.take(placed), wanted)
     absent = _absent(tables[1], wanted)
     given = [column for index, column in enumerate(wanted) if index not in absent]
     blank = np.full(placed.sum(), np.nan)
@@ -133,13 +133,8 @@ def rows_between(table: Table, samples: Samples, start: float | None, end: float
     return inside
 
 
-def rows_of(table: Table, rows: Mask | Indices) -> Table:
-    columns = tuple(column.take(rows) for column in table.columns)
-    return Table(columns, table.rows[rows], np.zeros(len(columns[0].values), bool), table.source)
-
-
 def _could_be_class(column: Column) -> bool:
-    values = np.unique(column.values[~np.isnan(column.values)])
+    values = np.unique(column.known)
     coded = not column.unit and column.role is not Role.CHAINAGE and np.isin(values, range(11)).all()
     return 0 < len(values) <= _MOST_CLASSES and bool(column.has_levels or coded)
 
@@ -197,7 +192,7 @@ def _triple(table: Table, lead: Column, own: Sequence[Column | None]) -> tuple[C
         except UserError:
             return lead, lead, lead  # words, such as grades: matching reads them, or names the cell
         by_level = np.array([*((r.low, r.likely, r.high) for r in ranges), [np.nan] * 3])
-        values = by_level[np.nan_to_num(lead.values, nan=-1).astype(int)].T
+        values = by_level[lead.codes].T
         return tuple(replace(lead, values=bound, kind=Kind.NUMBER, levels=()) for bound in values)
     lead = replace(lead, unit=lead.unit or next((c.unit for c in own if c and c.unit), ""))
     low, likely, high = (

@@ -26,8 +26,8 @@ class Novelty:
 
     def __init__(self, samples: Samples) -> None:
         self._inputs, self._x = samples.inputs, samples.x
-        self._seen = [np.unique(c.values[~np.isnan(c.values)]) for c in samples.inputs]
-        self._nominal = np.array([c.has_levels and not c.ordered for c in samples.inputs])
+        self._seen = [np.unique(c.known) for c in samples.inputs]
+        self._nominal = np.array([c.nominal for c in samples.inputs])
         known = np.ma.masked_invalid(self._x)
         self._centre = known.mean(axis=0).filled(0.0)
         spread = known.std(axis=0).filled(0.0)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.data.table import Table
-from engine.prediction.batch import predict_table, rows_of
+from engine.prediction.batch import predict_table
 from engine.progress import Progress
 from engine.result import Result
 from gui.dialogs.combine import append_log
@@ -29,9 +29,7 @@ def add_log_and_retrain(session: Session, parent: QWidget) -> "OldModelDialog | 
         return None
     session.edit_table(table, "Add a log")
     session.train(study.result.recipe)
-    dialog = OldModelDialog(
-        session, study.result, rows_of(table, np.arange(len(table)) >= len(before)), parent
-    )
+    dialog = OldModelDialog(session, study.result, table.take(np.arange(len(table)) >= len(before)), parent)
     dialog.open()
     return dialog
 

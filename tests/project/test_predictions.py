@@ -13,7 +13,7 @@ from engine.cli.dispatch import dispatch
 from engine.data.table import Column, Kind, Table
 from engine.errors import UserError
 from engine.prediction import sheets
-from engine.prediction.batch import predict_table, rows_of, unmeasured
+from engine.prediction.batch import predict_table, unmeasured
 from engine.prediction.case import Cases
 from engine.prediction.envelope import envelope
 from engine.project import file
@@ -117,7 +117,7 @@ def test_the_tables_own_blank_rows_keep_their_numbers(project, result):
     table = project.table.with_column(
         replace(rate, values=np.where(np.arange(60) % 20 == 7, np.nan, rate.values))
     )
-    batch = predict_table(result, rows_of(table, unmeasured(table, result)))
+    batch = predict_table(result, table.take(unmeasured(table, result)))
     assert sheets.batch_sheet(batch).fields[0].values.tolist() == [9, 29, 49]
     assert batch.scores is None
 

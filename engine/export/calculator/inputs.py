@@ -61,7 +61,7 @@ def _category(book: Any, row: int, column: Column) -> tuple[str, str, Any]:
     if "Lists" not in book:
         book.create_sheet("Lists").protection.sheet = True
     lists, position = book["Lists"], 1 + (book["Lists"].max_column if book["Lists"].max_row > 1 else 0)
-    seen = np.unique(column.values[~np.isnan(column.values)]).astype(int).tolist()
+    seen = np.unique(column.known).astype(int).tolist()
     codes = list(dict.fromkeys([*seen, *range(len(column.levels))]))
     text(lists, 1, position, column.name)
     text(lists, 1, position + 1, "Index")

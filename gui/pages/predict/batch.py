@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine import wording
 from engine.data.table import Table
 from engine.prediction import sheets
-from engine.prediction.batch import Batch, predict_table, rows_of, unmeasured
+from engine.prediction.batch import Batch, predict_table, unmeasured
 from engine.progress import Progress
 from engine.project.project import Study
 from engine.result import ModelResult
@@ -127,7 +127,7 @@ class BatchPanel(QWidget):
 
     def _predict_own(self) -> None:
         assert self._asked is not None and self._session.table is not None
-        self.predict(rows_of(self._session.table, unmeasured(self._session.table, self._asked[0].result)))
+        self.predict(self._session.table.take(unmeasured(self._session.table, self._asked[0].result)))
 
     def _forget(self) -> None:
         assert self._asked is not None

@@ -75,7 +75,7 @@ class OwnRowsDialog(QDialog):
         session, table, result, keep = self._session, self._table, self._result, self._keep
         ends = parse_number(self.start.text()), parse_number(self.end.text())
         chosen = profile.rows_between(table, result.samples, *ends)
-        ahead = profile.rows_of(table, chosen)
+        ahead = table.take(chosen)
         seen = np.isin(result.samples.rows, ahead.rows)
         if not self.retrain.isChecked() or not seen.any():
             keep(result, ahead)
