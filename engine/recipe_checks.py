@@ -57,7 +57,7 @@ def notes(table: Table, samples: Samples) -> tuple[str, ...]:
     blank = np.isnan(table.column(samples.target.name).values) & ~table.excluded
     for rows, why in ((blank, f"no {samples.target.name}"), (table.excluded, "excluded")):
         if amount := int(rows.sum()):
-            listed = f"sheet row{'s' * (amount > 1)} {wording.listing(table.rows[rows].tolist(), 5)}"
+            listed = f"sheet {wording.rows(table.rows[rows])}"
             found.append(f"{wording.count(amount, 'row')} not used ({why}): {listed}.")
     if gaps := [f"{c.name} ({c.missing:,})" for c in samples.inputs if c.missing]:
         found.append(f"Blank cells are filled from each fit's own training rows: {wording.listing(gaps)}.")

@@ -11,6 +11,7 @@ from engine.cli.reading import add_reading_options, read_table
 from engine.cli.terminal import print_json
 from engine.data.screening import is_material
 from engine.data.table import Column, Kind, Table
+from engine.sheet import Sheet
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,14 +55,12 @@ def _column_json(column: Column) -> dict[str, object]:
 
 
 def _as_lines(table: Table) -> list[str]:
-    rows = [("Column", "Unit", "Kind", "Role", "Missing", "Values")]
-    rows += [(c.name, c.unit, c.kind, c.role, f"{c.missing:,}", c.outline) for c in table.columns]
-    widths = [max(map(len, texts)) for texts in zip(*rows, strict=True)]
+    rows = [(c.name, c.unit, c.kind, c.role, f"{c.missing:,}", c.outline) for c in table.columns]
     lines = [
         f"{table.source.label}: {wording.count(len(table), 'row')}, {wording.count(len(table.columns), 'column')}",
         "",
+        Sheet.of_rows("", ("Column", "Unit", "Kind", "Role", "Missing", "Values"), rows).as_text(),
     ]
-    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     notes = [f"{'Warning' if note.warning else 'Note'}: {note.message}" for note in table.notes]
     told = {note.column for note in table.notes}
     notes += [

@@ -222,12 +222,11 @@ def _own(other: Table) -> list[Column]:
 
 def _renamed(table: Table, columns: Sequence[Column]) -> list[Column]:
     """Columns from another table as plain values, with names that this one does not use."""
-    taken = {matching.spelling(c.name) for c in table.columns}
-    renamed = []
+    renamed: list[Column] = []
     for column in columns:
-        names = (column.name, *(f"{column.name} {n}" for n in range(2, len(taken) + 2)))
-        name = next(name for name in names if matching.spelling(name) not in taken)
-        taken.add(matching.spelling(name))
+        name = wording.unused_name(
+            column.name, (c.name for c in (*table.columns, *renamed)), matching.spelling
+        )
         renamed.append(
             replace(column, name=name, header=column.header if name == column.name else "", formula="")
         )

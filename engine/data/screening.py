@@ -98,7 +98,7 @@ def findings(table: Table) -> list[Finding]:
     included = ~table.excluded
     compared = [c for c in table.columns if c.reason != _SERIAL and c.quantity != "identifier"]
     if len(copies := repeats.duplicates(compared, included)):
-        message = f"{wording.count(len(copies), 'row')} the same as an earlier one ({_rows(table, copies)})."
+        message = f"{wording.count(len(copies), 'row')} the same as an earlier one ({wording.rows(table.rows[copies])})."
         found.append(Finding(Topic.DUPLICATES, message, positions=copies))
     for column in table.columns:
         if column.kind is Kind.NUMBER and (column.is_input or column.role is Role.TARGET):
@@ -109,7 +109,7 @@ def findings(table: Table) -> list[Finding]:
                 limits = f"{wording.number(low)} to {wording.quantity(high, column.unit)}"
                 message = (
                     f'"{column.name}" has {wording.count(len(rows), "value")} outside the box-plot limits '
-                    f"of {limits} ({_rows(table, rows)}), flagged but kept."
+                    f"of {limits} ({wording.rows(table.rows[rows])}), flagged but kept."
                 )
                 found.append(Finding(Topic.OUTLIERS, message, column.name, rows))
     return sorted(found, key=lambda finding: list(Topic).index(finding.topic))
@@ -118,12 +118,6 @@ def findings(table: Table) -> list[Finding]:
 def is_material(column: Column) -> bool:
     """Whether screening added this column."""
     return column.reason.startswith(_SAME_MATERIAL)
-
-
-def _rows(table: Table, positions: Indices) -> str:
-    numbers = [*map(str, table.rows[positions[:5]])]
-    more = [f"{len(positions) - 5:,} more"] if len(positions) > 5 else []
-    return f"{'row' if len(positions) == 1 else 'rows'} {wording.listing(numbers + more)}"
 
 
 def _column_finding(column: Column) -> Finding | None:
@@ -197,11 +191,9 @@ def _with_materials(table: Table) -> Table:
         return table
     codes, load = found
     count = int(codes.max()) + 1
-    taken = {c.name.casefold() for c in table.columns}
-    names = (MATERIAL, *(f"{MATERIAL} {n}" for n in range(2, len(taken) + 2)))
     reason = f"{_SAME_MATERIAL}{load.name} look like one material tested several times: there are {count:,}."
     levels = tuple(f"M{number + 1}" for number in range(count))
-    name = next(name for name in names if name.casefold() not in taken)
+    name = wording.unused_name(MATERIAL, (c.name for c in table.columns))
     return table.with_column(
         Column(name, codes, Kind.CATEGORY, role=Role.GROUP, levels=levels, reason=reason)
     )

@@ -89,7 +89,7 @@ class Column:
             return wording.listing(
                 (level if len(level) < 25 else level[:22] + "…" for level in self.levels), 3
             )
-        spell = self.text if self.kind is Kind.DATE else _short
+        spell = self.text if self.kind is Kind.DATE else wording.short
         return " to ".join(dict.fromkeys((spell(known.min()), spell(known.max()))))
 
     def take(self, rows: Indices | Mask) -> Column:
@@ -189,7 +189,3 @@ def require_target(column: Column) -> Column:
 
 def _folded(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def _short(value: float) -> str:
-    return re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", wording.number(value))

@@ -21,11 +21,10 @@ MOST_LEVELS = 8
 def sheet_of(columns: Sequence[Column], rows: Indices | None = None) -> Sheet:
     """Columns to show, copy or save, after their rows' numbers if those are given."""
 
-    def text(value: float) -> str:
-        return "" if np.isnan(value) else f"{value:.7g}"
-
     fields = [
-        Field(c.label, c.values, text) if c.kind is Kind.NUMBER else Field(c.label, [*map(c.text, c.values)])
+        Field(c.label, c.values, wording.measured)
+        if c.kind is Kind.NUMBER
+        else Field(c.label, [*map(c.text, c.values)])
         for c in columns
     ]
     return Sheet("Data", tuple(fields if rows is None else [Field("Row", rows), *fields]))

@@ -25,10 +25,10 @@ def value_of(column: Column, value: float, digits: int = 3) -> str:
         return column.text(value)
     # Enough digits to tell the ends of a narrow range apart, as with a density or a coordinate.
     span = np.fmax.reduce(column.values) - np.fmin.reduce(column.values)
-    shown = wording.number(
+    shown = wording.short(
         value, max(digits, 2 + int(np.log10(1 + abs(value) / span))) if span > 0 else digits
     )
-    return f"{shown.rstrip('0').rstrip('.') if '.' in shown and 'e' not in shown else shown} {column.unit}".strip()
+    return f"{shown} {column.unit}".strip()
 
 
 def not_causal(columns: Sequence[Column]) -> str:

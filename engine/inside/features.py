@@ -21,8 +21,7 @@ class Text(NamedTuple):
 
 def figure(value: float, digits: int = 4) -> str:
     """A number for an equation: no thousands separator, no trailing zeros."""
-    text = wording.number(float(value), digits).replace(",", "").replace("-", "−")
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+    return wording.short(float(value), digits).replace(",", "").replace("-", "−")
 
 
 def signed(value: float, digits: int = 4) -> str:

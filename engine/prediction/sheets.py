@@ -128,11 +128,7 @@ def _field(column: Column, name: str = "") -> Field:
     elif column.kind is Kind.DATE:
         values = [None if np.isnan(days) else _moment(days) for days in column.values.tolist()]
         return Field(name or column.label, values)
-    return Field(name or column.label, values, _as_measured)
-
-
-def _as_measured(value: float) -> str:
-    return "" if np.isnan(value) else f"{value:.7g}"
+    return Field(name or column.label, values, wording.measured)
 
 
 def _moment(days: float) -> object:

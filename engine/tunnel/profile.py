@@ -55,7 +55,9 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
     if not placed.any():
         raise UserError("No row of the profile has a chainage.")
     if not placed.all():
-        warnings.append(f"Left out for want of a chainage: {_rows(table, ~placed)} of the profile.")
+        warnings.append(
+            f"Left out for want of a chainage: {wording.rows(table.rows[~placed])} of the profile."
+        )
     places = [place[placed] for place in places]
     along = alignment.between(*places) if len(places) == 2 else alignment.onwards(places[0])
     if along.length > _MOST_LENGTH:
@@ -89,7 +91,7 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
     for index, column in enumerate(likely):
         if index not in absent and (holes := np.isnan(column.values) & (along.shares > 0)).any():
             warnings.append(
-                f"{column.name} is blank in {_rows(tables[1], holes)} of the profile, "
+                f"{column.name} is blank in {wording.rows(tables[1].rows[holes])} of the profile, "
                 "where the model takes a typical value."
             )
     classes = sorted(filter(_could_be_class, tables[1].columns), key=lambda column: not column.has_levels)
@@ -202,7 +204,7 @@ def _triple(table: Table, lead: Column, own: Sequence[Column | None]) -> tuple[C
     likely = np.where(np.isnan(likely), (np.fmin(low, high) + np.fmax(low, high)) / 2, likely)
     if (wrong := (low > likely) | (high < likely)).any():
         raise UserError(
-            f"{lead.name} must rise from min through likely to max, but does not in {_rows(table, wrong)}."
+            f"{lead.name} must rise from min through likely to max, but does not in {wording.rows(table.rows[wrong])}."
         )
     bounds: tuple[Vector, ...] = (np.fmin(low, likely), likely, np.fmax(high, likely))
     return tuple(replace(lead, values=bound) for bound in bounds)
@@ -217,11 +219,9 @@ def _faults(table: Table, along: Alignment, has_ends: bool, empty: Mask) -> list
         places = along.named(along.edges[list(along.runs(overlaps))])
         faults.append(f"Rows overlap at {places}; they share that ground, which is bored once.")
     if empty.any():
-        faults.append(f"There are no values in {_rows(table, empty)} of the profile.")
+        faults.append(f"There are no values in {wording.rows(table.rows[empty])} of the profile.")
     if has_ends and (flat := (along.first == along.after) & ~empty).any():
-        faults.append(f"From equals To in {_rows(table, flat)} of the profile, which adds no length.")
+        faults.append(
+            f"From equals To in {wording.rows(table.rows[flat])} of the profile, which adds no length."
+        )
     return faults
-
-
-def _rows(table: Table, chosen: Mask) -> str:
-    return f"{'row' if chosen.sum() == 1 else 'rows'} {wording.listing(table.rows[chosen], 5)}"
