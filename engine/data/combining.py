@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import wording
+from engine.arrays import numbered
 from engine.data import derived, matching, pairing, repeats, roles, screening, statistics
 from engine.data.table import Column, Kind, Note, Role, Table
 from engine.errors import UserError
@@ -96,8 +97,7 @@ def join(table: Table, other: Table, key: str, other_key: str, average: bool = F
         usable = ~table.excluded & ~np.isnan(own.values)
         if not usable.any():
             raise UserError(f'No row has a value of "{own.name}" to average by.')
-        _, first, codes = np.unique(own.values[usable], return_index=True, return_inverse=True)
-        codes, first = np.argsort(np.argsort(first))[codes], np.sort(first)
+        codes, first = numbered(own.values[usable])
         sentences.append(
             f"Averaged {wording.count(len(codes), 'row')} to {len(first):,}, one for each {own.name}."
         )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Indices, Mask, Vector
+from engine.arrays import Indices, Mask, Vector, numbered
 from engine.data.table import Column, Kind, Role, Table
 
 FEWEST_MATERIALS = 5
@@ -67,11 +67,11 @@ def materials(table: Table) -> tuple[Vector, Column] | None:
     if len(options) != 1:
         return None
     load, keys = options[0]
-    _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+    codes, first = numbered(keys)
     # Two coarse ratings beside one fine measurement repeat by chance; a material is told apart by its values.
     finest = max(len(np.unique(c.values[first])) for c in inputs if c is not load)
     if load.quantity not in _LOADS and (
         len(inputs) < 4 or finest < max(FEWEST_MATERIALS + 1, 0.3 * len(first))
     ):
         return None
-    return np.argsort(np.argsort(first))[codes].astype(float), load
+    return codes.astype(float), load

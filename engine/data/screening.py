@@ -98,7 +98,8 @@ def findings(table: Table) -> list[Finding]:
     included = ~table.excluded
     compared = [c for c in table.columns if c.reason != _SERIAL and c.quantity != "identifier"]
     if len(copies := repeats.duplicates(compared, included)):
-        message = f"{wording.count(len(copies), 'row')} the same as an earlier one ({wording.rows(table.rows[copies])})."
+        where = wording.rows(table.rows[copies])
+        message = f"{wording.count(len(copies), 'row')} the same as an earlier one ({where})."
         found.append(Finding(Topic.DUPLICATES, message, positions=copies))
     for column in table.columns:
         if column.kind is Kind.NUMBER and (column.is_input or column.role is Role.TARGET):

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, spread_rows
+from engine.arrays import Indices, commonest, spread_rows
 from engine.data import statistics
 from engine.data.table import Column, Kind, Role, Table
 from engine.samples import Samples
@@ -47,10 +47,10 @@ class View:
         if name is None:
             return [("", np.arange(len(self.positions)))]
         column = self.column(name)
-        values, sizes = np.unique(column.known, return_counts=True)
+        values = np.unique(column.known)
         pooled = len(values) + bool(column.missing) > MOST_LEVELS
         if pooled:
-            values = np.sort(values[np.argsort(-sizes, kind="stable")[: MOST_LEVELS - 1]])
+            values = np.sort(commonest(column.known, MOST_LEVELS - 1))
         parts = [(column.text(value), np.flatnonzero(column.values == value)) for value in values]
         rest = np.flatnonzero(~np.isin(column.values, values))
         return [*parts, ("All others" if pooled else "Blank", rest)] if len(rest) else parts

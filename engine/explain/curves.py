@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Indices, Matrix, Vector, spread_rows
+from engine.arrays import Indices, Matrix, Vector, commonest, spread_rows
 from engine.data.table import Column
 from engine.explain.dependence import ONE_WAY_POINTS, grid
 from engine.predictors.base import Axis, Predictor
@@ -51,5 +51,5 @@ def _held(column: Column) -> Vector:
     if not len(known):
         return np.full(len(shares), np.nan)
     if column.nominal:
-        return np.full(len(shares), grid(column, 1)[0])  # no quartiles: the commonest level
+        return np.full(len(shares), commonest(known, 1)[0])  # no quartiles: the commonest level
     return np.quantile(known, shares, method="nearest" if column.has_levels else "linear")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Mask, Matrix, Vector, spread_rows
+from engine.arrays import Mask, Matrix, Vector, commonest, spread_rows
 from engine.data.table import Column
 from engine.models import catalog
 from engine.predictors.base import Axis, Predictor
@@ -30,9 +30,9 @@ def grid(column: Column, points: int) -> Vector:
     """As scikit-learn's: the distinct values where they are few, else even steps from the 5th to the 95th
     percentile. A category gives its commonest levels."""
     known = column.known
-    distinct, counts = np.unique(known, return_counts=True)
+    distinct = np.unique(known)
     if column.has_levels or len(distinct) < points:
-        return np.sort(distinct[np.argsort(-counts, kind="stable")[:points]]) if len(known) else np.zeros(1)
+        return np.sort(commonest(known, points)) if len(known) else np.zeros(1)
     # Cunnane's plotting positions.
     positions = (np.arange(1, len(known) + 1) - 0.4) / (len(known) + 0.2)
     low, high = np.interp([0.05, 0.95], positions, np.sort(known))

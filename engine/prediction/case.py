@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Matrix, Vector
+from engine.arrays import Matrix, Vector, commonest
 from engine.data import expression, matching, units
 from engine.data.table import Column, Table
 from engine.errors import UserError
@@ -67,7 +67,7 @@ def _middle(column: Column) -> float:
     known = column.known
     if not len(known):
         return np.nan
-    return float(np.bincount(known.astype(int)).argmax() if column.has_levels else np.median(known))
+    return float(commonest(known, 1)[0] if column.has_levels else np.median(known))
 
 
 def _operands(inputs: Sequence[Column], labels: Sequence[str]) -> dict[str, Operand]:

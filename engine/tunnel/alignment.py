@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Mask, Matrix, Vector
+from engine.arrays import Indices, Mask, Matrix, Vector, direction_of
 from engine.errors import UserError
 
 # A step is a gap when it is this many times the upper quartile of the steps. The median would be too
@@ -128,12 +128,6 @@ def onwards(chainage: Vector, last_holds: bool = False) -> Alignment:
     return replace(
         _aligned(places[place_of] * direction, ends[place_of] * direction, direction), by_station=True
     )
-
-
-def direction_of(chainage: Vector) -> int:
-    """Descending only where the rows clearly do: rows in no order are taken as ascending."""
-    steps = np.diff(chainage)
-    return -1 if np.sum(steps < 0) > 3 * np.sum(steps > 0) else 1
 
 
 def _aligned(starts: Vector, ends: Vector, direction: int) -> Alignment:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Matrix, spread_rows
+from engine.arrays import Matrix, commonest, spread_rows
 from engine.data.table import Column, Kind, Role
 from engine.samples import Samples
 
@@ -34,7 +34,7 @@ def with_usual_settings(log: Samples, x: Matrix, assumed: Sequence[int]) -> Matr
         if not len(settings):
             x[:, index] = np.nan
         elif log.inputs[index].has_levels:
-            x[:, index] = np.bincount(settings.astype(np.int64)).argmax()
+            x[:, index] = commonest(settings, 1)[0]
         else:
             centre = seen[known].mean(axis=0)
             ground = seen[known] - centre
@@ -49,8 +49,7 @@ def _ground(log: Samples, x: Matrix) -> Matrix:
     for index in log.ground:
         values = log.inputs[index].known
         if log.inputs[index].has_levels:
-            levels, counts = np.unique(values, return_counts=True)
-            features.append(x[:, [index]] == levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
+            features.append(x[:, [index]] == commonest(values, _MOST_LEVELS))
         elif len(values) and np.ptp(values):
             features.append(np.nan_to_num((x[:, [index]] - values.mean()) / values.std()))
     return np.hstack(features)

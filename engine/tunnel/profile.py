@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import wording
-from engine.arrays import Mask, Matrix, Vector
+from engine.arrays import Mask, Matrix, Vector, direction_of
 from engine.data import matching, units, vocabulary
 from engine.data.table import Column, Kind, Role, Table
 from engine.errors import UserError
@@ -125,7 +125,7 @@ def chainage_columns(table: Table, samples: Samples) -> list[Column]:
 def rows_between(table: Table, samples: Samples, start: float | None, end: float | None) -> Mask:
     """The rows that lie between two chainages, in metres. None is that end of the drive."""
     places = np.array([in_metres(column) for column in chainage_columns(table, samples)])
-    direction = alignment.direction_of(places[0])
+    direction = direction_of(places[0])
     low, high = sorted(
         (-direction * np.inf if start is None else start, direction * np.inf if end is None else end)
     )

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Mask, Matrix, Vector, spread_rows
+from engine.arrays import Indices, Mask, Matrix, Vector, commonest, spread_rows
 from engine.data.table import Column, Kind
 from engine.samples import Samples, matrix
 
 _MOST_REFERENCE_ROWS = 2000
 _ROWS_AT_ONCE = 256
+_MOST_LEVELS = 50
 _FEWEST_ROWS = 10  # fewer say nothing about which combinations occur
 _ROUNDING = 1e-9  # of a value's size: a unit conversion may move a limit by its last digits
 # A combination is unseen when it is this many times farther from every sample than the loneliest
@@ -153,10 +154,7 @@ class Novelty:
     @cached_property
     def _levels(self) -> dict[int, Vector]:
         """The commonest levels of each category, so that a column of names stays narrow."""
-        counted = {
-            j: np.unique(self._x[:, j], return_counts=True) for j in np.flatnonzero(self._nominal).tolist()
-        }
-        return {j: levels[np.argsort(-counts, kind="stable")[:50]] for j, (levels, counts) in counted.items()}
+        return {j: commonest(self._x[:, j], _MOST_LEVELS) for j in np.flatnonzero(self._nominal).tolist()}
 
     def _coordinates(self, x: Matrix) -> Matrix:
         numbers = np.nan_to_num((x - self._centre) / self._scale)[:, ~self._nominal]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Vector
+from engine.arrays import Indices, Vector, direction_of, numbered
+from engine.data import repeats, statistics
 from engine.data.table import Column
 from engine.errors import UserError
 from engine.recipe import Recipe, Scheme
@@ -21,7 +22,8 @@ def arrange(samples: Samples, recipe: Recipe) -> tuple[Layout, str]:
     wanted, folds = recipe.validation.scheme, recipe.validation.folds
     if len(samples) < folds:
         raise UserError(f"{wording.count(len(samples), 'row')} with a target are too few for {folds} folds.")
-    twins = _twins(samples)
+    # Numbered in order of first appearance, so that no value decides a fold.
+    twins, _ = numbered(repeats.first_rows((*samples.inputs, samples.target)))
     repeated = twins if twins.max() + 1 < len(samples) else None
     together = " Identical rows are never on both sides." if repeated is not None else ""
     group, chainage = samples.group, samples.chainage
@@ -96,27 +98,13 @@ def drive_order(samples: Samples) -> Layout:
     return Layout(Scheme.BLOCKED, stations if stations.any() else np.arange(len(samples)))
 
 
-def _twins(samples: Samples) -> Indices:
-    """A number for each distinct row, in order of first appearance so that no value decides a fold."""
-    key = np.zeros(len(samples), np.uint64)
-    for column in (*samples.inputs, samples.target):
-        key = (key ^ (np.nan_to_num(column.values, nan=np.inf) + 0.0).view(np.uint64)) * np.uint64(
-            0x9E3779B97F4A7C15
-        )
-        key ^= key >> np.uint64(29)
-    _, first, distinct = np.unique(key, return_index=True, return_inverse=True)
-    return np.unique(first[distinct], return_inverse=True)[1]
-
-
 def _stations(chainage: Column) -> Indices:
     """Each row's place along the drive, which runs the way that the rows mostly do."""
     known = ~np.isnan(chainage.values)
     if not known.any():
         return np.zeros(len(known), np.int64)
     values = chainage.values[np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))]
-    steps = np.sign(np.diff(values))
-    descends = (steps < 0).sum() > 3 * (steps > 0).sum()
-    return np.unique(-values if descends else values, return_inverse=True)[1]
+    return np.unique(direction_of(values) * values, return_inverse=True)[1]
 
 
 def _resemblance(samples: Samples, units: Indices) -> Vector:
@@ -139,5 +127,4 @@ def _resemblance(samples: Samples, units: Indices) -> Vector:
 
 def _ranks(values: Vector) -> Vector:
     """From −1 to 1, ties sharing their mean rank."""
-    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (2 * np.cumsum(counts) - counts)[place] / len(values) - 1
+    return (2 * statistics.ranks(values) - 1) / len(values) - 1
