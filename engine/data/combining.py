@@ -20,7 +20,6 @@ _LATE = "The earlier rows do not have it."
 @dataclass(frozen=True, eq=False)
 class Combined:
     table: Table
-    matched: int  # rows that were added, or that were given values
     summary: str  # also the last line of the table's history
 
 
@@ -83,7 +82,7 @@ def append(table: Table, other: Table, skip_repeats: bool = False) -> Combined:
         rows=np.concatenate([table.rows, other.rows + offset])[keep],
         excluded=np.concatenate([table.excluded, other.excluded])[keep],
     )
-    return _finished(combined, other, added, sentences)
+    return _finished(combined, other, sentences)
 
 
 def join(table: Table, other: Table, key: str, other_key: str, average: bool = False) -> Combined:
@@ -146,7 +145,7 @@ def join(table: Table, other: Table, key: str, other_key: str, average: bool = F
             sentences.append(f"{own.name} is now the group.")
         elif own.is_input and not own.has_levels:
             table = table.with_column(replace(own, role=Role.IGNORE, reason="It is the key of a join."))
-    return _widened(table, other, brought, matched, sentences)
+    return _widened(table, other, brought, sentences)
 
 
 def assign(
@@ -200,7 +199,7 @@ def assign(
         f"{f' and in the same {within[0]}' if within else ''}: "
         f"{filled.sum():,} of {wording.count(len(table), 'row')} matched."
     )
-    return _widened(table, other, brought, int(filled.sum()), [sentence])
+    return _widened(table, other, brought, [sentence])
 
 
 def _has_layout(table: Table) -> bool:
@@ -233,9 +232,7 @@ def _renamed(table: Table, columns: Sequence[Column]) -> list[Column]:
     return renamed
 
 
-def _widened(
-    table: Table, other: Table, brought: list[Column], matched: int, sentences: list[str]
-) -> Combined:
+def _widened(table: Table, other: Table, brought: list[Column], sentences: list[str]) -> Combined:
     if not brought:
         raise UserError(f"{_name(other)} has no other columns to bring.")
     for column in _renamed(table, brought):
@@ -245,10 +242,10 @@ def _widened(
             column = replace(column, role=Role.IGNORE, reason="The table already has a chainage or a group.")
         table = table.with_column(column)
     added = _listed("Added", (c.name for c in table.columns[-len(brought) :]))
-    return _finished(table, other, matched, sentences + added)
+    return _finished(table, other, sentences + added)
 
 
-def _finished(table: Table, other: Table, matched: int, sentences: list[str]) -> Combined:
+def _finished(table: Table, other: Table, sentences: list[str]) -> Combined:
     summary = " ".join(sentences)
     notes = (Note(f"{_name(other)}: {n.message}", n.column, n.warning) for n in screening.import_notes(other))
     table = replace(
@@ -257,4 +254,4 @@ def _finished(table: Table, other: Table, matched: int, sentences: list[str]) ->
         notes=(*table.notes, *notes),
         history=(*table.history, *(f"{_name(other)}: {line}" for line in other.history), summary),
     )
-    return Combined(screening.rescreen(derived.recomputed(table)), matched, summary)
+    return Combined(screening.rescreen(derived.recomputed(table)), summary)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -33,14 +33,12 @@ class Draft:
 
 def import_table(
     path: Path | str,
-    sheet: str | None = None,
     progress: Progress = silent,
     settings: ImportSettings | None = None,
     guess_target: bool = True,
 ) -> Table:
     """The file's table, typed, with roles, and screened. What `settings` leave open is guessed."""
     settings = settings or ImportSettings()
-    settings = replace(settings, sheet=sheet or settings.sheet)
     grid, source = load(Path(path), settings, part(progress, 0, 0.65))
     found = draft(grid, source, settings, part(progress, 0.65, 0.9))
     if found.questions:

@@ -12,6 +12,7 @@ import numpy as np
 from engine.arrays import Mask, Matrix, Vector
 
 WHISKER = 1.5  # interquartile ranges beyond the quartiles (Tukey 1977)
+_DENSITY_POINTS = 120
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,10 @@ def normal_scores(orders: Vector, count: int) -> Vector:
     return np.array([inverse(share) for share in ((orders - 0.375) / (count + 0.25)).tolist()])
 
 
-def density(values: Vector, points: int = 120) -> tuple[Vector, Vector]:
+def density(values: Vector) -> tuple[Vector, Vector]:
     """Places across the range, and a Gaussian kernel density there (Scott's bandwidth), with its peak at 1."""
     known = present(values)
-    counts, edges = np.histogram(known, points)
+    counts, edges = np.histogram(known, _DENSITY_POINTS)
     places = (edges[1:] + edges[:-1]) / 2
     bandwidth = max(known.std() * len(known) ** -0.2, (edges[1] - edges[0]) / 2)
     heights = np.exp(-0.5 * ((places[:, None] - places) / bandwidth) ** 2) @ counts

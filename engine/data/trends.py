@@ -11,6 +11,8 @@ from numpy.polynomial import Polynomial
 from engine import wording
 from engine.arrays import Vector
 
+_DIGITS = 4
+
 
 class Form(StrEnum):
     LINEAR = "linear"  # a + b·x
@@ -45,14 +47,14 @@ class Trend:
             y = np.exp(y) if self.form.log_y else y
         return np.where(np.isfinite(y), y, np.nan)
 
-    def equation(self, x: str = "x", y: str = "y", digits: int = 4) -> str:
+    def equation(self, x: str = "x", y: str = "y") -> str:
         """The line in words. Far from the origin, x is counted from a round number so that few digits do."""
 
         def signed(value: float) -> str:
-            return f"{'−' if value < 0 else '+'} {wording.number(abs(value), digits)}"
+            return f"{'−' if value < 0 else '+'} {wording.number(abs(value), _DIGITS)}"
 
         def plain(value: float) -> str:
-            return wording.number(value, digits).replace("-", "−")
+            return wording.number(value, _DIGITS).replace("-", "−")
 
         terms = self._about(0.0)
         if abs(terms[0]) > 30 * max(abs(self.coefficients[0]), self.form.log_y):

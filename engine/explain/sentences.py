@@ -116,16 +116,16 @@ def drop_one(samples: Samples, found: DropOne) -> str:
     )
 
 
-def one_prediction(samples: Samples, found: Contributions, row: int = 0) -> str:
-    values = found.values[row]
+def one_prediction(samples: Samples, found: Contributions) -> str:
+    values = found.values[0]
     moves = [
-        f"{samples.inputs[i].name} = {value_of(samples.inputs[i], found.x[row, i])} "
+        f"{samples.inputs[i].name} = {value_of(samples.inputs[i], found.x[0, i])} "
         f"{'adds' if values[i] > 0 else 'takes off'} {_amount(samples, abs(values[i]))}"
         for i in np.argsort(-np.abs(values), kind="stable")[:2]
         if not _is_negligible(samples, abs(values[i]))
     ]
     return (
-        f"The prediction is {_amount(samples, found.predictions[row])} against an average of "
+        f"The prediction is {_amount(samples, found.predictions[0])} against an average of "
         f"{_amount(samples, found.base)}: {' and '.join(moves) or 'no input moves it much'}."
     )
 

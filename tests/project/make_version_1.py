@@ -17,7 +17,7 @@ from engine.explain.kept import Explanations, Method, Question
 from engine.explain.overview import explain
 from engine.models import catalog
 from engine.prediction.batch import predict_table
-from engine.project import file, schema
+from engine.project import file
 from engine.project.project import Project
 from engine.project.report_settings import ReportSettings
 from engine.recipe import ModelChoice, Preprocessing, Scaling, Tuning, Validation
@@ -26,6 +26,7 @@ from engine.tunnel.ranges import Range
 from engine.validation.learning import learning_curve
 from engine.workers import Pool, use_one_thread
 from tests.project.simulated import choice, drive_log, train
+from tests.project.stored_fields import describe
 
 FOLDER = Path(__file__).parent / "version_1"
 
@@ -102,7 +103,7 @@ def main():
     file.save(project, FOLDER / "project.rockcast")
     rows = (f"{json.dumps(name)}: {json.dumps(numbers)}" for name, numbers in predictions(project).items())
     (FOLDER / "predictions.json").write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
-    (FOLDER / "fields.json").write_text(json.dumps(schema.describe(Project), indent=1) + "\n", "utf-8")
+    (FOLDER / "fields.json").write_text(json.dumps(describe(Project), indent=1) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

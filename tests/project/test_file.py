@@ -16,12 +16,13 @@ from hypothesis import strategies as st
 from engine.data.table import Column, Kind, Table
 from engine.errors import Cancelled, UserError
 from engine.models import catalog
-from engine.project import file, schema
+from engine.project import file
 from engine.project.project import Project
 from engine.recipe import ModelChoice
 from tests.project import make_version_1, ordeals
 from tests.project.sameness import assert_same
 from tests.project.simulated import refitted
+from tests.project.stored_fields import describe
 
 VERSION_1 = make_version_1.FOLDER / "project.rockcast"
 
@@ -77,7 +78,7 @@ def test_the_version_1_file_opens_and_predicts_as_it_did():
 
 def test_stored_fields_change_only_with_a_decision_on_the_format():
     frozen = json.loads((make_version_1.FOLDER / "fields.json").read_text("utf-8"))
-    assert schema.describe(Project) == frozen, "see 'Changing the format' in docs/file-format.md"
+    assert describe(Project) == frozen, "see 'Changing the format' in docs/file-format.md"
 
 
 def test_opening_imports_no_library_that_fits_or_compiles():

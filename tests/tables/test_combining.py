@@ -30,7 +30,7 @@ def test_next_weeks_log_is_appended_by_name_unit_and_level(table_of):
     assert combined.table.column("BTS").is_input  # no longer constant
     assert "Blank in the new rows: RMR" in combined.table.history[-1]
     skipping = combining.append(log, week, skip_repeats=True)
-    assert skipping.matched == 1
+    assert len(skipping.table) == len(log) + 1
     assert "not added again: 1 row" in skipping.summary
 
 
@@ -53,8 +53,7 @@ def test_a_join_agrees_with_pandas(table_of, keys, other_keys, average):
     np.testing.assert_allclose(
         np.column_stack([c.values for c in combined.table.columns]), expected, atol=1e-12
     )
-    assert combined.matched == expected.b.count()
-    assert f"{combined.matched} of {len(expected)} row" in combined.summary
+    assert f"{expected.b.count()} of {len(expected)} row" in combined.summary
 
 
 def test_keys_match_as_text_or_numbers_and_blanks_never_match(table_of):
