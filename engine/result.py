@@ -66,6 +66,11 @@ class ModelResult:
     def name(self) -> str:
         return "Mean (baseline)" if self.key == BASELINE else catalog.entry(self.key).name
 
+    @property
+    def cv_rmse(self) -> float:
+        """What models are ranked by."""
+        return self.scores[Part.CV]["rmse"]
+
     def predict(self, x: Matrix) -> Vector:
         if self.predictor is None:
             raise UserError(f"{self.name} was not fitted: {self.error}")
@@ -98,7 +103,7 @@ class Result:
         """
 
         def order(model: ModelResult) -> tuple[bool, bool, float]:
-            return not self.obeys(model), model.key != "auto", model.scores[Part.CV]["rmse"]
+            return not self.obeys(model), model.key != "auto", model.cv_rmse
 
         return min(self.fitted, key=order, default=None)
 

@@ -42,7 +42,7 @@ def headline(result: Result) -> str:
 
 def beats_the_mean(result: Result, model: ModelResult) -> bool:
     """An edge under 1% is within what picking the best of several models gives by luck."""
-    return model.scores[Part.CV]["rmse"] < 0.99 * result.baseline.scores[Part.CV]["rmse"]
+    return model.cv_rmse < 0.99 * result.baseline.cv_rmse
 
 
 def figures(result: Result) -> list[tuple[str, str, str]]:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector, spread_rows
+from engine.explain.overview import ranked_inputs
 from engine.models import catalog
 from engine.result import ModelResult, Result
 
@@ -18,8 +19,7 @@ class Neighbourhood:
         held = spread_rows(rows, catalog.entry(model.key).most_rows or rows, result.recipe.seed)
         self.samples, self.k = result.samples.take(held), min(k, len(held) - 1)
         self._encoding = model.predictor.encoding
-        importance = np.zeros(1) if model.importance is None else model.importance.mean(axis=1)
-        order = np.argsort(-np.resize(importance, len(self.samples.inputs)), kind="stable")
+        order = ranked_inputs(result, model.key)
         # The inputs to chart: numbers before categories, and the most important first.
         ranked = sorted((self.samples.inputs[j] for j in order), key=lambda column: column.has_levels)
         usable = [column for column in ranked if column.missing < len(held)]

@@ -28,7 +28,7 @@ def side_by_side(project: Project) -> Sheet:
     if len(studies) > 1:
         caption = "The studies were scored on different rows or folds, so their scores compare only roughly."
         if all(_same_test(studies[0].result, study.result) for study in studies):
-            best = min(studies, key=lambda study: study.result.model().scores[Part.CV]["rmse"])
+            best = min(studies, key=lambda study: study.result.model().cv_rmse)
             caption = f'All were scored on the same rows and folds; "{best.name}" has the lowest error.'
     return Sheet("Studies side by side", (Field("", names), *fields), caption)
 

@@ -28,12 +28,12 @@ def clearly_better(result: Result, one: ModelResult, other: ModelResult) -> bool
 
 def level_with_best(result: Result) -> set[str]:
     """The lowest error, the highest that cannot be told from it, and every model between them."""
-    ranked = sorted(result.fitted, key=lambda model: model.scores[Part.CV]["rmse"])
+    ranked = sorted(result.fitted, key=lambda model: model.cv_rmse)
     if not ranked:
         return set()
     # One wild fold makes any difference look uncertain, so the error must also be near the best one.
-    ceiling = ranked[0].scores[Part.CV]["rmse"] + 3 * rmse_uncertainty(result, ranked[0])
-    while ranked[-1].scores[Part.CV]["rmse"] > ceiling or clearly_better(result, ranked[0], ranked[-1]):
+    ceiling = ranked[0].cv_rmse + 3 * rmse_uncertainty(result, ranked[0])
+    while ranked[-1].cv_rmse > ceiling or clearly_better(result, ranked[0], ranked[-1]):
         ranked.pop()
     return {model.key for model in ranked}
 

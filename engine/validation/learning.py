@@ -7,7 +7,7 @@ import numpy as np
 from engine import wording
 from engine.arrays import Vector
 from engine.progress import Progress, silent
-from engine.result import Part, Result
+from engine.result import Result
 from engine.validation.fits import Fit
 from engine.validation.metrics import rmse
 from engine.workers import Pool
@@ -57,5 +57,5 @@ def learning_curve(result: Result, key: str, pool: Pool, progress: Progress = si
         rmse(measured, np.concatenate([fit.predicted for fit in done[start : start + len(draws)]]))
         for start in range(0, len(fits), len(draws))
     ]
-    errors.append(result.model(key).scores[Part.CV]["rmse"])
+    errors.append(result.model(key).cv_rmse)
     return LearningCurve(key, sizes.mean() * np.array([*shares, 1]), np.array(errors))

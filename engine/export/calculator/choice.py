@@ -11,7 +11,7 @@ from engine.prediction.estimates import LEVEL
 from engine.predictors.rules import CorrectedRules
 from engine.progress import Progress, silent
 from engine.recipe import ModelChoice
-from engine.result import ModelResult, Part, Result
+from engine.result import ModelResult, Result
 from engine.workers import Pool
 
 # Quick to fit, and none puts the training rows into the workbook.
@@ -65,5 +65,5 @@ def calculator_for(
 
 
 def _best(result: Result) -> ModelResult | None:
-    ranked = sorted(result.fitted, key=lambda m: (not result.obeys(m), m.scores[Part.CV]["rmse"]))
+    ranked = sorted(result.fitted, key=lambda m: (not result.obeys(m), m.cv_rmse))
     return next((model for model in ranked if not refusal(result, model)), None)
