@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.atomic import replacing
 from engine.errors import UserError
+from engine.export.literal import NOT_IN_XML, filled
 from engine.progress import Progress, silent
 from engine.sheet import Field, Sheet
 
@@ -19,7 +20,6 @@ _MOST_ROWS = 1_048_573  # Excel's limit, less the header and the caption
 _LONGEST_TAB = 31
 _MEASURED_ROWS = 200
 _STYLED_ROWS = 5000  # styling each cell doubles the time to write it
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SHOWN_NUMBER = re.compile(r"[-+−]?[\d,]+(\.\d+)?")
 # Excel evaluates a CSV cell that starts like this, unless it is a plain number or a lone sign.
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.,]*(?:[eE][-+]?\d+)?$))")
@@ -66,7 +66,7 @@ def tab_names(titles: Sequence[str]) -> list[str]:
     """Excel wants them short, distinct in any case, and free of some signs."""
     names: dict[str, str] = {"history": ""}  # reserved
     for title in titles:
-        stem = " ".join(re.sub(r"[\\/*?:\[\]']", " ", _NOT_IN_XML.sub("", title)).split()) or "Table"
+        stem = " ".join(re.sub(r"[\\/*?:\[\]']", " ", NOT_IN_XML.sub("", title)).split()) or "Table"
         name, copy = stem[:_LONGEST_TAB].strip(), 1
         while name.casefold() in names:
             copy += 1
@@ -99,9 +99,7 @@ def _rows(tab: Any, sheet: Sheet) -> Iterator[Sequence[Any]]:
     from openpyxl.styles import Alignment, Font, PatternFill
 
     def cell(value: Any, **style: Any) -> Any:
-        made = WriteOnlyCell(tab, _NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value)
-        if made.data_type in ("f", "e"):
-            made.data_type, made.quotePrefix = "s", True
+        made = filled(WriteOnlyCell(tab), value)
         for name, setting in style.items():
             setattr(made, name, setting)
         return made

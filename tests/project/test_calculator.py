@@ -98,7 +98,9 @@ def test_users_text_is_never_a_formula(result, tmp_path):
         replace(result.samples.inputs[0], name="=HYPERLINK(1)", unit="=2+2"),
         *result.samples.inputs[1:],
     )
-    samples = replace(result.samples, inputs=inputs, target=replace(result.samples.target, name="=3+3\x01"))
+    samples = replace(
+        result.samples, inputs=inputs, target=replace(result.samples.target, name="=3+3\x01\ufffe")
+    )
     write_calculator(replace(result, samples=samples), "linear", tmp_path / "c.xlsx", samples.x[:9])
     cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "c.xlsx") for row in sheet for cell in row]
     theirs = [c for c in cells if any(word in str(c.value) for word in ("HYPERLINK", "=1+1", "=2+2", "=3+3"))]

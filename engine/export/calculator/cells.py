@@ -3,21 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Alignment, Font, PatternFill
 
 from engine.export.calculator.steps import CASE
+from engine.export.literal import filled
 
 # The cases stand side by side from this column on, in the same columns of every sheet.
 FIRST_CASE_COLUMN = 5
 
 
 def text(sheet: Any, row: int, column: int, words: str) -> Any:
-    cell = sheet.cell(row, column, ILLEGAL_CHARACTERS_RE.sub("\ufffd", words) or None)
-    if cell.data_type in ("f", "e"):
-        cell.data_type, cell.quotePrefix = "s", True
-    return cell
+    return filled(sheet.cell(row, column), words or None)
 
 
 def across(sheet: Any, row: int, formula: str, cases: Sequence[str]) -> list[Any]:
