@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine import wording
-from engine.arrays import Mask, Matrix, Vector, direction_of
+from engine.arrays import Mask, Matrix, direction_of
 from engine.data import matching, units, vocabulary
 from engine.data.table import Column, Kind, Role, Table
 from engine.errors import UserError
 from engine.samples import Samples, matrix
 from engine.tunnel import alignment
 from engine.tunnel.alignment import Alignment
+from engine.tunnel.bounds import at_bounds
 from engine.tunnel.log import in_metres, is_count
-from engine.tunnel.ranges import parse_range
 
 MOST_ROWS = 200_000
 _MOST_CLASSES = 20
 _MOST_LENGTH = 1e6  # m
-_BOUNDS = {"min": 0, "minimum": 0, "low": 0, "likely": 1, "mode": 1, "max": 2, "maximum": 2, "high": 2}
-_WORD = "|".join(_BOUNDS)
-_SPELLINGS = (
-    re.compile(rf"(?P<stem>.+?)[\s_,:(-]+(?:most[\s_])?(?P<bound>{_WORD})\.?\)?", re.I),
-    re.compile(rf"(?:most[\s_])?(?P<bound>{_WORD})[\s_.:]+(?P<stem>.+)", re.I),
-)
 RPM = Column("RPM", np.zeros(0), unit="rpm", role=Role.MACHINE, quantity="rpm")
 
 
@@ -65,7 +58,7 @@ def read_profile(table: Table, samples: Samples, needs_rpm: bool = False) -> Pro
             f"The profile is {along.length / 1000:,.0f} km long; check its chainages and their unit."
         )
 
-    tables = _bounds(table.take(placed), wanted)
+    tables = at_bounds(table.take(placed), wanted)
     absent = _absent(tables[1], wanted)
     given = [column for index, column in enumerate(wanted) if index not in absent]
     blank = np.full(placed.sum(), np.nan)
@@ -155,59 +148,6 @@ def _absent(table: Table, wanted: Sequence[Column]) -> tuple[int, ...]:
         for index, (column, found) in pairs
         if column.role is Role.MACHINE and not ((found or column.formula) and given(column, found))
     )
-
-
-def _bounds(table: Table, wanted: Sequence[Column]) -> list[Table]:
-    """The table three times over: with every range at its least, its likely value and its greatest."""
-    taken = {matching.spelling(column.name) for column in wanted}
-    sets: dict[str, list[Column | None]] = {}
-    for column in table.columns:
-        named = next(filter(None, (pattern.fullmatch(column.name) for pattern in _SPELLINGS)), None)
-        bound = 1
-        if named and not column.has_levels and matching.spelling(column.name) not in taken:
-            # "UCS (MPa) min" keeps its unit in the middle.
-            stem = matching.operand(replace(table, columns=()), named["stem"])
-            unit = column.unit or stem.unit
-            quantity = vocabulary.recognise(stem.name, unit)
-            column = replace(column, name=stem.name, unit=unit, header="", quantity=quantity, formula="")
-            bound = _BOUNDS[named["bound"].lower()]
-        own = sets.setdefault(matching.spelling(column.name), [None, None, None])
-        if own[bound]:
-            own = sets.setdefault(f"{len(sets)} {column.name}", [None, None, None])
-        own[bound] = column
-    leading = [next(filter(None, (own[1], own[0], own[2]))) for own in sets.values()]
-    found = matching.counterparts(replace(table, columns=tuple(leading)), wanted)
-    numeric = {column for column, like in zip(found, wanted, strict=True) if not like.has_levels}
-    # Columns that no input is made from are left as they are, whatever they hold.
-    formulas = " ".join(column.formula for column in wanted)
-    triples = [
-        _triple(table, lead, own) if lead in numeric or lead.name in formulas else (lead, lead, lead)
-        for lead, own in zip(leading, sets.values(), strict=True)
-    ]
-    return [replace(table, columns=columns) for columns in zip(*triples, strict=True)]
-
-
-def _triple(table: Table, lead: Column, own: Sequence[Column | None]) -> tuple[Column, ...]:
-    if lead.has_levels:
-        try:
-            ranges = [parse_range(level) for level in lead.levels]
-        except UserError:
-            return lead, lead, lead  # words, such as grades: matching reads them, or names the cell
-        by_level = np.array([*((r.low, r.likely, r.high) for r in ranges), [np.nan] * 3])
-        values = by_level[lead.codes].T
-        return tuple(replace(lead, values=bound, kind=Kind.NUMBER, levels=()) for bound in values)
-    lead = replace(lead, unit=lead.unit or next((c.unit for c in own if c and c.unit), ""))
-    low, likely, high = (
-        matching.conform(table, column, lead).values if column else np.full(len(table), np.nan)
-        for column in own
-    )
-    likely = np.where(np.isnan(likely), (np.fmin(low, high) + np.fmax(low, high)) / 2, likely)
-    if (wrong := (low > likely) | (high < likely)).any():
-        raise UserError(
-            f"{lead.name} must rise from min through likely to max, but does not in {wording.rows(table.rows[wrong])}."
-        )
-    bounds: tuple[Vector, ...] = (np.fmin(low, likely), likely, np.fmax(high, likely))
-    return tuple(replace(lead, values=bound) for bound in bounds)
 
 
 def _faults(table: Table, along: Alignment, has_ends: bool, empty: Mask) -> list[str]:
