@@ -11,7 +11,7 @@ from engine.arrays import Vector
 from engine.data import matching, vocabulary
 from engine.data.table import Column, Kind, Table
 from engine.errors import UserError
-from engine.tunnel.ranges import parse_range
+from engine.tunnel.ranges import UnclearComma, parse_range
 
 _BOUNDS = {"min": 0, "minimum": 0, "low": 0, "likely": 1, "mode": 1, "max": 2, "maximum": 2, "high": 2}
 _WORD = "|".join(_BOUNDS)
@@ -53,8 +53,11 @@ def at_bounds(table: Table, wanted: Sequence[Column]) -> list[Table]:
 
 def _triple(table: Table, lead: Column, own: Sequence[Column | None]) -> tuple[Column, ...]:
     if lead.has_levels:
+        mark = table.settings.for_column(lead.header).decimal_mark or table.settings.decimal_mark
         try:
-            ranges = [parse_range(level) for level in lead.levels]
+            ranges = [parse_range(level, mark) for level in lead.levels]
+        except UnclearComma as error:
+            raise UserError(f"{lead.name} in the profile: {error}") from None
         except UserError:
             return lead, lead, lead  # words, such as grades: matching reads them, or names the cell
         by_level = np.array([*((r.low, r.likely, r.high) for r in ranges), [np.nan] * 3])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.data.reading.numbers import read_number
 from engine.errors import UserError
 
 _NUMBER = r"(-?(?:\d+(?:[.,]\d*)?|[.,]\d+))\s*%?"
@@ -29,15 +30,32 @@ class Range:
         return " / ".join(f"{value * scale:.10g}" for value in values)
 
 
-def parse_range(text: str) -> Range:
-    """From "35", "30-40" (the middle is likeliest) or "30/35/45"."""
+class UnclearComma(UserError):
+    """A number such as 8,000, whose comma could mark decimals or thousands."""
+
+
+def parse_range(text: str, decimal_mark: str = "") -> Range:
+    """From "35", "30-40" (the middle is likeliest) or "30/35/45". `decimal_mark` settles "8,000"."""
     found = _RANGE.fullmatch(text)
     if not found:
         raise UserError(f'"{text}" is neither a number nor a range such as 30-40 or 30/35/45.')
-    values = [float(part.replace(",", ".")) for part in found.groups() if part]
+    values = [_value(part, decimal_mark) for part in found.groups() if part]
     if values != sorted(values):
         raise UserError(f'The range "{text}" must run from least through likely to greatest.')
     return Range(values[0], values[1] if len(values) == 3 else (values[0] + values[-1]) / 2, values[-1])
+
+
+def _value(text: str, decimal_mark: str) -> float:
+    reading = read_number(text)
+    if reading.ambiguous and decimal_mark == ".":
+        return float(text.replace(",", ""))
+    if reading.ambiguous and decimal_mark == ",":
+        return float(text.replace(".", "").replace(",", "."))
+    if reading.ambiguous and "," in text:
+        raise UnclearComma(
+            f'"{text}" could be {reading.point:.10g} or {reading.comma:.10g}; write one of those.'
+        )
+    return float(text.replace(",", "."))
 
 
 def parse_number(text: str) -> float:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.data.import_settings import ImportSettings
 from engine.data.importing import import_table
 from engine.errors import UserError
 from engine.tunnel import alignment, statements, typed
@@ -161,3 +162,17 @@ def test_yinsongs_gap_is_found_and_queens_has_none(shared, exact):
     queens = import_table(shared / "data/tbm-queens-yagiz/TBM_Performance.xlsx")
     along = read_profile(queens, exact.samples).along
     assert (along.length, along.gaps.any()) == (7654 - 269, False)
+
+
+def test_a_comma_in_a_range_is_never_guessed_to_mark_decimals(exact, tmp_path):
+    (path := tmp_path / "ahead.csv").write_text("From;To;UCS (kPa)\n0;600;80,000-120,000\n600;900;95,500\n")
+
+    def ucs(mark):
+        ahead = import_table(path, settings=ImportSettings(keep_ranges=True, decimal_mark=mark))
+        return read_profile(ahead, exact.samples).inputs[0].values
+
+    assert ucs(".") == pytest.approx([100, 95.5])
+    assert ucs(",") == pytest.approx([0.1, 0.0955])
+    with pytest.raises(UserError, match='UCS in the profile: "80,000" could be 80000 or 80;'):
+        ucs("")
+    assert parse_range("2,5-3,5") == Range(2.5, 3, 3.5)
