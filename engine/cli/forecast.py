@@ -86,7 +86,8 @@ def run(args: argparse.Namespace) -> None:
         )
     table = read_table(args.profile, args, keep_ranges=True)
     if args.first is not None or args.last is not None:
-        table = table.take(profile.rows_between(table, result.samples, args.first, args.last))
+        chosen = profile.rows_between(table, result.samples, args.first, args.last)
+        table = replace(table.take(chosen), notes=table.notes)
     drive = Drive(
         table,
         rate,

@@ -85,3 +85,9 @@ def test_a_range_in_one_cell_of_a_file_is_read_as_a_range(command, tmp_path):
     hours = json.loads(out)["boring_hours"]
     assert code == 0 and "Warning" not in err
     assert hours["p10"] < 570 and hours["p50"] == pytest.approx(604, 0.01) and hours["p90"] > 640
+
+
+def test_part_of_a_profile_still_warns_of_a_slip_in_its_unit(command, tmp_path):
+    (tmp_path / "slip.csv").write_text("From (m),To (m),UCS (MPa)\n0,600,90000\n600,1200,110000\n")
+    code, _, err = command("slip.csv --utilisation 0.5 --to 600")
+    assert code == 0 and "are unlikely, but kept" in err
