@@ -69,9 +69,10 @@ def offers(table: Table) -> list[Offer]:
     have = {c.quantity: c for c in reversed(table.columns) if c.quantity and not c.has_levels}
 
     def term(quantity: str, unit: str) -> str:
+        """The column in `unit`. One that states no unit is taken to be in it."""
         column = have[quantity]
-        converted = unit != column.unit and units.rough_factor(column.unit, unit)
-        return expression.reference(wording.labelled(column.name, unit if converted else ""))
+        asked = unit if column.unit and column.unit != unit else ""
+        return expression.reference(wording.labelled(column.name, asked))
 
     found = []
     if {"ucs", "bts"} <= have.keys():
@@ -95,7 +96,21 @@ def offers(table: Table) -> list[Offer]:
             Offer("FPI", "Field penetration index", formula, thrust.unit and f"{thrust.unit}·rev/mm")
         )
     held = {matching.spelling(c.name) for c in table.columns}
-    return [offer for offer in found if matching.spelling(offer.name) not in held]
+    return [o for o in found if matching.spelling(o.name) not in held and _converts(table, o.formula)]
+
+
+def _converts(table: Table, formula: str) -> bool:
+    """Whether each column that the formula names can be had in the unit that it asks for."""
+    for label in expression.parse(formula).names:
+        wanted = matching.operand(table, label)
+        column = table.column(wanted.name)
+        # The common units need no trial, which would load Pint.
+        if units.rough_factor(column.unit, wanted.unit) is None:
+            try:
+                matching.conform(table, column, wanted)
+            except UserError:
+                return False
+    return True
 
 
 def _column(table: Table, word: str) -> Column:

@@ -113,6 +113,16 @@ def test_the_usual_indices_are_offered_and_right(table_of):
     assert "formula uses PR" in table.column("FPI").reason
 
 
+def test_an_index_is_offered_in_the_right_unit_or_not_at_all(table_of):
+    table = table_of(
+        {"Thrust (kN)": [200], "PR (cm/h)": [240], "RPM": [8], "UCS (psi)": [1000], "BTS (ksf)": [14.4]}
+    )
+    values = {o.name: derived.define(table, o.name, o.formula).values[0] for o in derived.offers(table)}
+    # 240 cm/h is 40 mm/min, or 5 mm/rev; 14.4 ksf is 100 psi.
+    assert values == pytest.approx({"BI": 10, "FPI": 40})
+    assert derived.offers(table_of({"Thrust (kN)": [200], "PR (m/shift)": [9], "RPM": [8]})) == []
+
+
 @pytest.mark.parametrize(
     ("name", "formula"), [("", "UCS"), ("ucs", "BTS"), ("x", "Rock * 2"), ("x", "3"), ("x", "RMR")]
 )
