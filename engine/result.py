@@ -16,6 +16,7 @@ from engine.predictors.encoding import Pipeline
 from engine.recipe import ModelChoice, Recipe, Value
 from engine.samples import Samples, select
 from engine.validation import ranking
+from engine.validation.held_out import set_aside
 from engine.validation.intervals import Intervals
 from engine.validation.layout import Layout
 from engine.validation.metrics import Scores
@@ -148,6 +149,12 @@ class Result:
     def is_stale(self, table: Table) -> bool:
         """Whether `table` would now give this recipe other samples."""
         try:
-            return select(table, self.recipe).fingerprint != self.fingerprint
+            selected = select(table, self.recipe)
+            if selected.fingerprint != self.fingerprint:
+                return True
+            # The column that names the validation set need not be among those selected.
+            if self.recipe.validation.held_out:
+                return set_aside(table, selected, self.recipe)[0].fingerprint != self.samples.fingerprint
+            return False
         except UserError:
             return True

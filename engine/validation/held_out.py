@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine import wording
+from engine.data.matching import match
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.recipe import Recipe
@@ -15,8 +16,6 @@ def set_aside(table: Table, samples: Samples, recipe: Recipe) -> tuple[Samples, 
     if held_out and other:
         raise UserError("Choose one validation set: either a held-out category or another file.")
     if other:
-        from engine.data.matching import match
-
         *inputs, target = match(other, (*samples.inputs, samples.target))
         measured = ~other.excluded & ~np.isnan(target.values)
         if not measured.any():

@@ -120,6 +120,18 @@ def test_a_held_out_category_takes_no_part_in_fitting(pool):
     assert result.model().scores[Part.VALIDATION]["r2"] == pytest.approx(expected)
 
 
+def test_moving_a_row_into_the_held_out_category_makes_a_study_stale():
+    def zoned(first_held_out):
+        codes = (np.arange(150) >= first_held_out).astype(float)
+        return TABLE.with_column(Column("Zone", codes, Kind.CATEGORY, role=Role.IGNORE, levels=("I", "II")))
+
+    result = study.prepare(
+        zoned(100), recipe_for(TABLE, "gbm", validation=Validation(held_out=("Zone", "II")))
+    )
+    assert not result.is_stale(zoned(100))
+    assert result.is_stale(zoned(99))
+
+
 def test_repeated_folds_pool_every_repeat(pool):
     result = run(pool, "linear", validation=Validation(repeats=3))
     errors = [fold["rmse"] for fold in result.model().fold_scores]
