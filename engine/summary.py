@@ -57,7 +57,9 @@ def figures(result: Result) -> list[tuple[str, str, str]]:
 
     chosen = "Its score is nested: no scored row helped to choose its blend."
     if best.key != "auto":
-        chosen = "It has the lowest cross-validated RMSE."
+        lowest = best.cv_rmse <= min(model.cv_rmse for model in result.fitted)
+        among = "" if lowest else " of the models that obey the directions"
+        chosen = f"It has the lowest cross-validated RMSE{among}."
     found = [
         ("Recommended", best.name, chosen),
         (where_it_holds(result).capitalize(), error(best, Part.CV), result.method),

@@ -167,3 +167,9 @@ def test_a_study_is_stale_only_when_its_own_columns_change():
 def test_a_recipe_that_cannot_run_is_refused_in_one_sentence(changes, message):
     with pytest.raises(UserError, match=message):
         study.prepare(TABLE, replace(recipe_for(TABLE, "gbm"), **changes))
+
+
+def test_a_model_recommended_for_obeying_directions_is_not_called_the_most_accurate(pool):
+    result = run(pool, "lightgbm", "knn", monotone={"UCS": 1})  # the rate really falls with UCS
+    assert result.model().key == "lightgbm" and result.model("knn").cv_rmse < result.model().cv_rmse
+    assert summary.figures(result)[0][2].endswith("of the models that obey the directions.")
