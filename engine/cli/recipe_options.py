@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from engine.data.import_settings import ImportSettings
 from engine.data.table import Role, Table, require_target
 from engine.defaults import default_recipe
 from engine.errors import UserError
@@ -101,7 +102,12 @@ def recipe_from(args: argparse.Namespace, table: Table) -> tuple[Table, Recipe]:
         name, level = _halves(args.hold_out, "=", "--hold-out COL=VALUE")
         validation = replace(validation, held_out=(table.column(name).name, level))
     if args.validate_on:
-        validation = replace(validation, other_table=import_table(args.validate_on))
+        # Cells are read as in the first file; its sheet, range and rows say nothing about this one.
+        first = table.settings
+        alike = ImportSettings(
+            decimal_mark=first.decimal_mark, date_order=first.date_order, censored=first.censored
+        )
+        validation = replace(validation, other_table=import_table(args.validate_on, settings=alike))
     monotone = {table.column(name).name: 1 for name in args.rises_with}
     for name in args.falls_with:
         if monotone.setdefault(table.column(name).name, -1) == 1:

@@ -75,7 +75,10 @@ def _check_outputs(args: argparse.Namespace) -> None:
             raise UserError(
                 f"{path} cannot be written: {'it is a folder' if path.is_dir() else 'no such folder'}."
             )
-    if len({path.resolve() for path in (args.file, *outputs)}) <= len(outputs):
-        raise UserError("The data file, --out and --pdf must be different files.")
+    written = {path.resolve() for path in outputs}
+    if len(written) < len(outputs) or any(
+        p and p.resolve() in written for p in (args.file, args.validate_on)
+    ):
+        raise UserError("The data files, --out and --pdf must be different files.")
     if args.pdf and args.pdf.suffix.lower() != ".pdf":
         raise UserError(f'--pdf needs a name that ends in .pdf, not "{args.pdf.name}".')

@@ -100,6 +100,7 @@ def test_options_reach_the_recipe(log, monkeypatch, capsys):
         (None, "--target PR --seed -1", "seed"),
         (None, "--target PR --pdf nowhere/a.pdf", "no such folder"),
         (None, "--target PR --out LOG", "different files"),
+        (None, "--target PR --validate-on more.csv --out more.csv", "different files"),
         (None, "", "--target"),
     ],
 )
@@ -111,6 +112,19 @@ def test_a_mistake_exits_2_with_one_line_and_loses_nothing(log, monkeypatch, cap
     printed = capsys.readouterr()
     assert not printed.out and printed.err.count("\n") == 1 and cause in printed.err
     assert log.read_bytes() == before
+
+
+def test_a_validation_file_is_read_as_the_first_one_is(tmp_path, monkeypatch, capsys):
+    (tmp_path / "log.csv").write_text(
+        "x;y\n" + "".join(f"{x};{2 * x},000\n" for x in (1, 5, 2, 9, 4, 7, 12, 3))
+    )
+    (tmp_path / "more.csv").write_text("x;y\n<8;8,000\n6;12,000\n10;20,000\n")
+    monkeypatch.chdir(tmp_path)
+    options = "--target y --models linear --decimal-mark comma --censored half --validate-on more.csv --json"
+    assert here(monkeypatch, "train", "log.csv", *options.split()) == 0
+    assert json.loads(capsys.readouterr().out)["models"][0]["validation"]["rmse"] == pytest.approx(
+        0, abs=1e-6
+    )
 
 
 def test_models_lists_the_catalog(monkeypatch, capsys):
