@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +17,7 @@ from gui import jobs
 
 if TYPE_CHECKING:
     from engine.data.table import Table
+    from engine.explain.kept import Explanations
     from engine.progress import Progress
     from engine.project.project import Project, Study
     from engine.recipe import Recipe
@@ -107,11 +108,19 @@ class Session(QObject):
         self.changed.emit()
         self.saved_changed.emit()
 
-    def update_study(self, result: Result, **changes: object) -> None:
+    def study_of(self, result: Result) -> Study | None:
+        """The study that holds `result` as it is by now, if the project still has it."""
+        return next((s for s in self.project.studies if s.result is result), None) if self.project else None
+
+    def update_study(self, result: Result, **changes: Any) -> None:
         """Changes fields of the study that holds `result`, if the project still has it."""
-        for study in self.project.studies if self.project else ():
-            if self.project and study.result is result:
-                self.update(self.project.with_study(replace(study, **changes)))  # type: ignore[arg-type]
+        if self.project and (study := self.study_of(result)):
+            self.update(self.project.with_study(replace(study, **changes)))
+
+    def keep_explanations(self, result: Result, found: Explanations) -> None:
+        """Adds to what the study holds by now, which may be more than when the job began."""
+        if (study := self.study_of(result)) and study.explanations.missing(found.answers):
+            self.update_study(result, explanations=study.explanations.with_answers(found.answers))
 
     def show_study(self, index: int) -> None:
         if self.project and index != self.project.current:

@@ -1,7 +1,7 @@
 """Labels, buttons and containers in the window's style. Text is always shown as typed, never as HTML."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -55,6 +56,14 @@ def button(text: str, pressed: Callable[[], object], look: str = "", tip: str = 
     made = having(QPushButton(text.replace("&", "&&")), toolTip=tooltip(tip))
     made.setProperty("look", look)
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def menu_button(text: str, actions: Mapping[str, Callable[[], object]], tip: str = "") -> QPushButton:
+    made = having(QPushButton(text), toolTip=tooltip(tip))
+    made.setMenu(QMenu(made))
+    for name, action in actions.items():
+        made.menu().addAction(name, action)
     return made
 
 

@@ -65,8 +65,8 @@ def test_the_surface_turns_and_needs_two_different_inputs(qtbot, window, awkward
     before = tiles.shapes[0].path.boundingRect()
     box.turn_to(box.azimuth + 100, 40)
     assert tiles.shapes[0].path.boundingRect() != before
-    page.up.pick(page.across.value)
-    page.up.activated.emit(0)
+    page.topics.up.pick(page.topics.across.value)
+    page.topics.up.activated.emit(0)
     assert page.gallery.view.message.text() == "Choose two different inputs."
 
 
@@ -74,8 +74,8 @@ def test_a_cancelled_explanation_waits_to_be_asked_for_again(qtbot, window, awkw
     window.session.open(awkward)
     page = window.go("explain")
     page.gallery.choose("Local effects")
-    page.runner.cancel()
-    assert not page.runner.busy and "stopped" in page.gallery.view.message.text()
+    page.answers.runner.cancel()
+    assert not page.answers.runner.busy and "stopped" in page.gallery.view.message.text()
     assert shown(qtbot, page, "Local effects").title.startswith("Accumulated local effects")
 
 
@@ -140,3 +140,13 @@ def test_the_logo_and_the_figures_folder_are_looked_for_where_the_user_last_work
     page.form.logo.click()
     page.figures_button.menu().actions()[0].trigger()
     assert asked == [str(tmp_path)] * 2
+
+
+def test_a_closed_projects_refits_do_not_hold_up_the_next(window, awkward):
+    window.session.open(awkward)
+    page = window.go("explain")
+    page.gallery.choose("Drop one: table")
+    page.compute.click()
+    assert page.answers.refits.busy
+    window.session.open(awkward)
+    assert "Press Compute" in window.go("explain").gallery.view.message.text()

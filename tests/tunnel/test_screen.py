@@ -59,12 +59,12 @@ def test_the_example_goes_from_one_click_to_the_report(opened, qtbot, pool, tmp_
     page = opened(
         table, study.run(table, replace(default_recipe(table), models=(ModelChoice("linear"),)), pool=pool)
     )
-    page.example.click()
+    page.invitation.example.click()
     found = settled(qtbot, page)
     assert found.shown.stretches.length == 3000 and page.outlook.isVisible()
     page.settings.has_deadline.click()
     assert 0.45 < settled(qtbot, page).shown.latest.chance_by(page.drive.deadline) < 0.58
-    page.add_scenario()
+    page.scenarios.add()
     page.settings.hours.setValue(12)
     base, half = (outlook.schedule.days for outlook in settled(qtbot, page).outlooks)
     assert half == pytest.approx(2 * base)
@@ -128,7 +128,7 @@ def test_the_logs_second_half_is_forecast_by_a_model_that_never_saw_it(opened, q
     assert found.shown.stretches.miss == pytest.approx(0, abs=1e-6)
 
     page.session.show_study(0)
-    page.reuse.click()
+    page.invitation.reuse.click()
     assert "trained on 100%" in (settled(qtbot, page) and page.outlook.warnings.text())
 
 
@@ -164,7 +164,7 @@ def test_cancelled_refits_can_be_started_again(opened, qtbot, exact, monkeypatch
 
 def test_a_study_of_strength_is_told_what_a_forecast_needs(opened, exact):
     page = opened(exact_log(), retargeted(exact, "BTS", "MPa"))
-    assert "not a boring rate" in page.invitation.text() and not page.example.isVisible()
+    assert "not a boring rate" in page.invitation.message.text() and not page.invitation.example.isVisible()
     assert exhibits(page.session.study) == []
 
 
@@ -173,3 +173,22 @@ def test_a_negative_number_is_copied_as_a_number_and_a_formula_as_text(window, q
     grid.view.selectRow(0)
     qtbot.keyClick(grid.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QGuiApplication.clipboard().text() == "-12.5\t3\t'-1+A1\n"
+
+
+def test_the_forecast_is_removed_only_after_asking(opened, qtbot, exact, monkeypatch):
+    page = opened(exact_log(), retargeted(exact, "AR", "m/h"))
+    page.type_profile()
+    paste(qtbot, page, "0\t480\t100")
+    for answer in ("Cancel", "Remove"):
+        monkeypatch.setattr("gui.pages.tunnel.page.ask", lambda *_, answer=answer: answer)
+        page.remove_forecast()
+        assert (page.drive is None) == (answer == "Remove")
+
+
+def test_a_closed_projects_forecast_stops(opened, qtbot, exact):
+    page = opened(exact_log(), retargeted(exact, "Advance rate", "m/h"))
+    page.type_profile()
+    paste(qtbot, page, "0\t480\t100")
+    assert page.forecaster.busy
+    page.session.open(None)
+    assert not page.forecaster.busy

@@ -39,21 +39,25 @@ class Forecaster(QObject):
         return found if found and self._asked == (found.result, found.drive) else None
 
     def follow(self, result: Result, drive: Drive | None, again: bool = False) -> None:
-        if drive and self._asked == (result, drive) and not again:
+        if drive is None:
+            self.forget()
+            return
+        if self._asked == (result, drive) and not again:
             return
         before = self.current
-        if not (
-            drive and self._asked and self._asked[0] is result and self._asked[1].profile is drive.profile
-        ):
+        if not (self._asked and self._asked[0] is result and self._asked[1].profile is drive.profile):
             self.profile = self.forecast = None
-        self._asked, self.problem = (result, drive) if drive else None, ""
-        if drive is None:
-            self.simulating.cancel()
-            self.refitting.cancel()
-        elif before and before.result is result and _same_runs(before.drive, drive):
+        self._asked, self.problem = (result, drive), ""
+        if before and before.result is result and _same_runs(before.drive, drive):
             self.forecast = replace(before, drive=drive)
         else:
             self.simulating.start(lambda progress: _attempt(result, drive, progress), self._finish)
+
+    def forget(self) -> None:
+        self._asked = self.profile = self.forecast = None
+        self.problem = ""
+        self.simulating.cancel()
+        self.refitting.cancel()
 
     def _finish(self, outcome: tuple[Profile | None, Forecast | None, str]) -> None:
         assert self._asked is not None
@@ -68,10 +72,8 @@ class Forecaster(QObject):
         self._learning = result, key
 
         def keep(errors: ModelErrors) -> None:
-            for study in session.project.studies if session.project else ():
-                if study.result is result and study.drive:
-                    learnt = replace(study.drive, errors=study.drive.errors | {key: errors})
-                    session.update_study(result, drive=learnt)
+            if (study := session.study_of(result)) and (drive := study.drive):
+                session.update_study(result, drive=replace(drive, errors=drive.errors | {key: errors}))
 
         self.refitting.start(
             lambda progress: learn_errors(result, result.model(key), session.pool, progress), keep

@@ -1,35 +1,34 @@
 """The Tunnel screen: when will the machine break through?"""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QInputDialog, QMenu, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget
 
 from engine import examples
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.result import Result
 from engine.tunnel import rates
-from engine.tunnel.drive import MOST_SCENARIOS, Drive, Scenario, Utilisation
+from engine.tunnel.drive import Drive, Scenario, Utilisation
 from engine.tunnel.ranges import Range
+from gui.dialogs.question import ask
 from gui.jobs import Runner
 from gui.pages.page import Page
 from gui.pages.tunnel import editors
 from gui.pages.tunnel.forecaster import Forecaster
+from gui.pages.tunnel.invitation import Invitation
 from gui.pages.tunnel.outlook import OutlookView
 from gui.pages.tunnel.own_rows import OwnRowsDialog
+from gui.pages.tunnel.scenarios import ScenarioBar
 from gui.pages.tunnel.settings import SettingsPanel
 from gui.session import Session
-from gui.widgets.basics import STRETCH, Banner, Choice, button, column, holder, label, row, scrolled
+from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, menu_button, row, scrolled
 from gui.widgets.job_bar import JobBar
 
 _EXAMPLE_UTILISATION = Utilisation(Range(0.30, 0.35, 0.42))
-_INVITATION = (
-    "Give the ground ahead, and Rockcast forecasts the breakthrough date.\nA profile has columns From and To, or "
-    "one chainage, and the model's inputs. Add columns such as “UCS min” and “UCS max” for ranges."
-)
 
 
 class TunnelPage(Page):
@@ -40,30 +39,18 @@ class TunnelPage(Page):
         self.forecaster, self._reading = Forecaster(session, self), Runner(self)
         self.settings, self.outlook, self.error = SettingsPanel(), OutlookView(session), Banner("error")
         self._shown: object = None
-        self.scenarios = Choice(tip="The scenario on show. Each has its own model, utilisation and calendar.")
-        self.scenarios.activated.connect(lambda index: self._change(current=index))
         sources = {
             "Import a file…": self.import_profile,
             "Type it…": self.type_profile,
             "From this project's table…": self.take_own_rows,
         }
-        changes = {"Add a copy": self.add_scenario, "Rename…": self._rename, "Remove": self.remove_scenario}
-        self._scenario_menu = _menu("Scenario", changes)
-        profile_menu = _menu("Profile", sources | {"Remove the forecast": lambda: self._keep(None)})
-        self._controls = holder(row(self.scenarios, self._scenario_menu, profile_menu))
+        self.scenarios, self.invitation = ScenarioBar(), Invitation(self._reuse, self.use_example, sources)
+        profile_menu = menu_button("Profile", sources | {"Remove the forecast…": self.remove_forecast})
+        self._controls = holder(row(self.scenarios, profile_menu))
         self.header.addWidget(self._controls)
 
-        self.invitation, self.message = label(look="muted"), label(look="muted")
-        for text in (self.invitation, self.message):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.example = button("Use the example's simulated profile", self.use_example, "primary")
-        self.reuse = button(
-            "Use the last study's drive", self._reuse, "primary", "Its profile, calendar and scenarios."
-        )
-        self._sources = holder(
-            row(STRETCH, self.reuse, self.example, *(button(*s) for s in sources.items()), STRETCH)
-        )
-        self._start = holder(column(STRETCH, self.invitation, self._sources, STRETCH, spacing=14))
+        self.message = label(look="muted")
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.again = button("Forecast", self._forecast_again, "primary")
         self._waiting = holder(column(STRETCH, self.message, row(STRETCH, self.again, STRETCH), STRETCH))
         self._results = QStackedWidget()
@@ -74,11 +61,13 @@ class TunnelPage(Page):
         self._work = holder(row(panel, self._results, spacing=12))
         runners = (self._reading, self.forecaster.simulating, self.forecaster.refitting)
         self.body.addWidget(self.error)
-        self.body.addWidget(self._start, 1)
+        self.body.addWidget(self.invitation, 1)
         self.body.addWidget(self._work, 1)
         for runner in runners:
             self.body.addWidget(JobBar(runner))
             runner.busy_changed.connect(self._show_forecast)
+        session.opened.connect(self.forecaster.forget)
+        self.scenarios.changed.connect(self._keep)
         self.settings.changed.connect(self._keep)
         self.settings.refused.connect(self.error.say)
         self.settings.list_requested.connect(self.edit_list)
@@ -93,27 +82,14 @@ class TunnelPage(Page):
         return self.session.study.drive if self.session.study else None
 
     def refresh(self) -> None:
-        result, drive, target = self.result, self.drive, self.result.samples.target
+        result, drive = self.result, self.drive
         self.error.say("")
         self.forecaster.follow(result, drive)
-        for widget, wanted in ((self._start, not drive), (self._work, drive), (self._controls, drive)):
+        for widget, wanted in ((self.invitation, not drive), (self._work, drive), (self._controls, drive)):
             widget.setVisible(bool(wanted))
-        example, is_rate = examples.behind(result.source), rates.could_be_rate(target)
-        self.reuse.setVisible(self._earlier() is not None)
-        self.example.setVisible(example is not None and example.profile is not None and not self._earlier())
-        self._sources.setVisible(is_rate)
-        self.invitation.setText(
-            _INVITATION
-            if is_rate
-            else f"This study predicts {target.label}, which is not a boring rate.\nTo forecast a drive, train on "
-            "a penetration or advance rate in m/h, mm/min, m/day or mm/rev."
-        )
+        self.invitation.show_result(result, reusable=self._earlier() is not None)
         if drive:
-            self.scenarios.offer((scenario.name, index) for index, scenario in enumerate(drive.scenarios))
-            self.scenarios.pick(drive.current)
-            add, _, remove = self._scenario_menu.menu().actions()
-            add.setEnabled(len(drive.scenarios) < MOST_SCENARIOS)
-            remove.setEnabled(len(drive.scenarios) > 1)
+            self.scenarios.show_drive(drive)
         self._show_forecast()
 
     def use_example(self) -> None:
@@ -146,7 +122,8 @@ class TunnelPage(Page):
     def set_profile(self, result: Result, table: Table, like: Drive | None = None) -> None:
         """Keeps the settings of the study's drive, or else those of `like`, which may be another study's."""
         assert self.session.project is not None
-        drive = next((study.drive for study in self.session.project.studies if study.result is result), None)
+        study = self.session.study_of(result)
+        drive = study.drive if study else None
         fresh = Drive(table, scenarios=(Scenario(rpm=rates.usual_rpm(self.session.project.table)),))
         drive = drive or (like.for_new_study([model.key for model in result.fitted]) if like else fresh)
         self.session.update_study(result, drive=replace(drive, profile=table))
@@ -166,18 +143,11 @@ class TunnelPage(Page):
         if chosen or name != "classes":
             self._open(makers[name])
 
-    def add_scenario(self) -> None:
-        if drive := self.drive:
-            names = {scenario.name for scenario in drive.scenarios}
-            name = next(name for n in range(2, MOST_SCENARIOS + 2) if (name := f"Scenario {n}") not in names)
-            copy = replace(drive.scenario, name=name)
-            self._change(scenarios=(*drive.scenarios, copy), current=len(drive.scenarios))
-
-    def remove_scenario(self) -> None:
-        if drive := self.drive:
-            self._change(
-                scenarios=drive.scenarios[: drive.current] + drive.scenarios[drive.current + 1 :], current=0
-            )
+    def remove_forecast(self) -> None:
+        result = self.result
+        text = "Remove the forecast, with its profile, scenarios and progress so far? This cannot be undone."
+        if ask(self, text, "Remove", "Cancel") == "Remove":
+            self.session.update_study(result, drive=None)
 
     def _earlier(self) -> Drive | None:
         """The newest drive of another study of the same target, so that training again costs no typing."""
@@ -193,18 +163,6 @@ class TunnelPage(Page):
         if drive := self._earlier():
             self.set_profile(self.result, drive.profile, like=drive)
 
-    def _rename(self) -> None:
-        def rename(name: str) -> None:
-            if self.drive and name.strip():
-                self._keep(self.drive.with_scenario(replace(self.drive.scenario, name=name.strip()[:60])))
-
-        dialog = QInputDialog(self)
-        dialog.setWindowTitle("Rename the scenario")
-        dialog.setLabelText("Name")
-        dialog.setTextValue(self.scenarios.currentText())
-        dialog.textValueSelected.connect(rename)
-        self._open(lambda: dialog)
-
     def _open(self, make: Callable[[], QDialog]) -> None:
         try:
             dialog = make()
@@ -215,17 +173,13 @@ class TunnelPage(Page):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _change(self, **changes: object) -> None:
-        if self.drive:
-            self._keep(replace(self.drive, **changes))  # type: ignore[arg-type]
-
     def _keep_checked(self, drive: Drive) -> None:
         drive.check()
         self._keep(drive)
 
-    def _keep(self, drive: Drive | None) -> None:
+    def _keep(self, drive: Drive) -> None:
         # Refits may have ended since the drive was handed to a dialog.
-        if drive and self.drive:
+        if self.drive:
             drive = replace(drive, errors=self.drive.errors)
             if vars(drive) == vars(self.drive):
                 self.error.say("")
@@ -255,11 +209,3 @@ class TunnelPage(Page):
             problem += "\nType it on the left, in percent: 35, or least / likely / greatest as 25/35/40."
         self.message.setText(problem or (waiting if forecaster.refitting.busy else ""))
         self.again.setVisible(not busy and not forecaster.problem)
-
-
-def _menu(title: str, actions: Mapping[str, Callable[[], object]]) -> QPushButton:
-    made = QPushButton(title)
-    made.setMenu(QMenu(made))
-    for text, action in actions.items():
-        made.menu().addAction(text, action)
-    return made

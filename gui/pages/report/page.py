@@ -10,7 +10,6 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine import wording
 from engine.explain.kept import Explanations
@@ -20,14 +19,13 @@ from engine.project.project import Project
 from engine.workers import Task
 from gui.dialogs import files
 from gui.jobs import Runner
-from gui.pages.explain import keep_explanations
 from gui.pages.page import Page
+from gui.pages.report.preview import Preview
+from gui.pages.report.settings import SettingsForm
 from gui.report import contents
 from gui.report.front import default_title
-from gui.report.preview import Preview
-from gui.report.settings_form import SettingsForm
 from gui.session import Session
-from gui.widgets.basics import button, column, label, row, scrolled, tooltip
+from gui.widgets.basics import button, column, label, menu_button, row, scrolled
 from gui.widgets.job_bar import JobBar
 
 _PAUSE_MILLISECONDS = 700  # in the typing, before the preview follows
@@ -48,13 +46,15 @@ class ReportPage(Page):
             lambda: self._save(files.WORKBOOK),
             tip="The report's tables, a tab each.",
         )
-        self.figures_button = QPushButton("Save figures")
-        self.figures_button.setToolTip(tooltip("Each figure as a file of its own."))
+        self.figures_button = menu_button(
+            "Save figures",
+            {
+                "As PNG, 300 dpi…": lambda: self._save_figures(".png"),
+                "As vector PDF…": lambda: self._save_figures(".pdf"),
+            },
+            "Each figure as a file of its own.",
+        )
         self.save_button = button("Save PDF…", lambda: self._save({".pdf": "PDF"}), "primary")
-        menu = QMenu(self)
-        menu.addAction("As PNG, 300 dpi…", lambda: self._save_figures(".png"))
-        menu.addAction("As vector PDF…", lambda: self._save_figures(".pdf"))
-        self.figures_button.setMenu(menu)
         self._saved: Path | None = None
         self._previewed: tuple[object, ...] = ()
         self._unfinished = False
@@ -80,6 +80,7 @@ class ReportPage(Page):
         self.form.edited.connect(self._edit)
         self.previewing.busy_changed.connect(self._preview_ended)
         self.saving.busy_changed.connect(self._allow_saving)
+        session.opened.connect(self.previewing.cancel)
 
     @property
     def project(self) -> Project:
@@ -147,7 +148,7 @@ class ReportPage(Page):
             return kept, pool.call(task, part(progress, 0.2, 1))
 
         def finish(made: tuple[Explanations, Any]) -> None:
-            keep_explanations(self.session, study.result, made[0])
+            self.session.keep_explanations(study.result, made[0])
             done(made[1])
 
         runner.start(work, finish)

@@ -1,0 +1,5 @@
+"""The Report screen."""
+
+from gui.pages.report.page import ReportPage
+
+__all__ = ["ReportPage"]
