@@ -56,7 +56,7 @@ def time_explanations(project: Project, pool: Pool) -> Project:
     window.show()
     window.session.open(project)
     page = window.go("explain")
-    page.model.pick("auto")
+    page.topics.model.pick("auto")
     for name in page.gallery.names:
         if name.startswith("Drop one"):
             continue
