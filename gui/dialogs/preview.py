@@ -56,6 +56,11 @@ class PreviewDialog(QDialog):
         self.resize(820, 600)
         self.reconsider()
 
+    def start_from(self, table: Table) -> None:
+        """For a table that has changed since the dialog was opened."""
+        self.before = table
+        self.reconsider()
+
     def reconsider(self) -> None:
         self.runner.cancel()
         self.table = None

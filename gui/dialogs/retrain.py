@@ -11,6 +11,7 @@ from engine.prediction.batch import predict_table
 from engine.progress import Progress
 from engine.result import Result
 from gui.dialogs.combine import append_log
+from gui.dialogs.training import may_train
 from gui.exhibits.exhibit import Exhibit
 from gui.exhibits.predictions import batch_exhibits
 from gui.jobs import Runner
@@ -21,13 +22,15 @@ from gui.widgets.job_bar import JobBar
 
 
 def add_log_and_retrain(session: Session, parent: QWidget) -> "OldModelDialog | None":
+    if not may_train(session, parent):
+        return None
     study, before = session.study, session.table
     if study is None or before is None or (table := append_log(session, parent)) is None:
         return None
     if len(table) == len(before):
         session.announced.emit("The log holds no new rows, so nothing was retrained.")
         return None
-    session.edit_table(table, "Add a log")
+    session.edit_table(table, "add a log")
     session.train(study.result.recipe)
     dialog = OldModelDialog(session, study.result, table.take(np.arange(len(table)) >= len(before)), parent)
     dialog.open()

@@ -65,6 +65,10 @@ class ExplorePage(Page):
         self.header.addWidget(self.columns)
         self.body.addWidget(JobBar(self.editor.runner))
         self.body.addWidget(self.gallery, 1)
+        self.bar = JobBar(self.runner)
+        self.body.addWidget(self.bar)
+        self.runner.busy_changed.connect(self._say_if_stopped)
+        self.gallery.contents.itemClicked.connect(self._resume)
 
     def refresh(self) -> None:
         assert self.session.table is not None
@@ -155,6 +159,7 @@ class ExplorePage(Page):
     def _make(self, prepare: Callable[[], Maker]) -> Exhibit | str:
         """`prepare` reads the choices, here; what it returns may then run on another thread."""
         self.runner.cancel()
+        self.bar.fail("")
         make = prepare()
         if isinstance(make, str):
             return make
@@ -162,6 +167,16 @@ class ExplorePage(Page):
             return make()
         self.runner.start(lambda progress: make(), self.gallery.view.show_exhibit)
         return "Working…"
+
+    def _resume(self) -> None:
+        if not self.runner.busy and self.gallery.view.exhibit is None:
+            self.gallery.redraw()
+
+    def _say_if_stopped(self, busy: bool) -> None:
+        if not busy and self.gallery.view.exhibit is None:
+            self.gallery.view.show_message(
+                "This was stopped before it was ready. Click the topic to start again."
+            )
 
     def _ticked(self, words: bool = False) -> list[str]:
         """The ticked columns that have values, the target first."""

@@ -47,10 +47,16 @@ class Page(QWidget):
         self._empty.hide()
         self._outdated = True
         session.changed.connect(self.invalidate)
+        session.training.busy_changed.connect(self._offer_retraining)
 
     @property
     def ready(self) -> bool:
         return self.session.table is not None and (self.session.study is not None or not self.needs_study)
+
+    @property
+    def stale(self) -> bool:
+        """Whether what it shows comes from data that has changed since."""
+        return self.needs_study and self.session.stale
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -69,11 +75,13 @@ class Page(QWidget):
         self._outdated = False
         self._content.setVisible(self.ready)
         self._empty.setVisible(not self.ready)
-        stale = self.needs_study and self.session.stale and not self.session.training.busy
-        self._stale.say("The data has changed since this study was trained." if stale else "")
-        self._retrain.setVisible(stale)
+        self._stale.say("The data has changed since this study was trained." if self.stale else "")
+        self._offer_retraining()
         if self.ready:
             self.refresh()
+
+    def _offer_retraining(self) -> None:
+        self._retrain.setVisible(not (self._stale.isHidden() or self.session.training.busy))
 
     def _train_again(self) -> None:
         if self.session.study:

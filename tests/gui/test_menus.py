@@ -68,7 +68,19 @@ def test_train_asks_before_it_drops_a_run(qtbot, window, monkeypatch):
     table = rock_table(40)
     window.session.open(Project(table))
     window.session.train(recipe_for(table, ENDLESS))
-    monkeypatch.setattr("gui.pages.models.page.ask", lambda *_: "Cancel")
+    monkeypatch.setattr("gui.dialogs.training.ask", lambda *_: "Cancel")
     window.go("models").train()
     qtbot.wait(300)
     assert list(window.session.shares) == ["catboost"] and window.session.training.busy
+
+
+def test_adding_a_log_asks_before_it_drops_a_run(window, pool, monkeypatch):
+    table = rock_table(40)
+    window.session.open(
+        Project(table).with_new_study(study.run(table, recipe_for(table, "linear"), pool=pool))
+    )
+    window.session.train(recipe_for(table, ENDLESS))
+    monkeypatch.setattr("gui.dialogs.training.ask", lambda *_: "Cancel")
+    monkeypatch.setattr("gui.dialogs.retrain.append_log", lambda *_: rock_table(50))
+    action(window, "Add this week's log and retrain…").trigger()
+    assert window.session.table is table and list(window.session.shares) == ["catboost"]

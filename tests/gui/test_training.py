@@ -1,13 +1,14 @@
 """The main job, in the real window."""
 
 import multiprocessing
+import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton, QWidget
 
 from engine import study
 from engine.data.table import Column, Role
@@ -224,3 +225,54 @@ def test_every_screen_fits_a_small_laptop_and_flashes_no_stray_window(qapp, qtbo
     finally:
         qapp.removeEventFilter(watch)
     assert not stray
+
+
+def test_a_stale_study_says_so_while_another_trains_and_after_it_is_cancelled(window, project):
+    session = window.session
+    session.open(project)
+    session.edit_table(replace(project.table, excluded=np.arange(80) < 9), "exclude")
+    session.train(recipe_for(project.table, ENDLESS))
+    page = window.go("explain")
+    warning = next(one for one in page.findChildren(QLabel) if "data has changed" in one.text())
+    again = next(one for one in page.findChildren(QPushButton) if one.text() == "Train again")
+    assert warning.isVisible() and not again.isVisible()
+    session.training.cancel()
+    assert warning.isVisible() and again.isVisible()
+
+
+def test_the_next_recipe_can_be_prepared_while_one_trains(qtbot, window):
+    window.session.open(Project(rock_table(40)))
+    page = window.page
+    page.catalog.tick(("linear",))
+    with qtbot.waitSignal(window.session.page_requested, timeout=LONG):
+        page.train()
+    window.go("models").catalog.tick(("knn",))
+    assert trained(qtbot, window).model().key == "linear" and page.catalog.keys == ["knn"]
+
+
+def test_train_is_not_dropped_by_a_change_while_the_recipe_is_checked(qtbot, window, monkeypatch):
+    prepare = study.prepare
+    monkeypatch.setattr(study, "prepare", lambda *given: time.sleep(0.4) or prepare(*given))
+    window.session.open(Project(rock_table(40)))
+    window.page.catalog.tick(("linear",))
+    with qtbot.waitSignal(window.session.page_requested, timeout=10_000):
+        window.page.train()
+        window.page.method.seed.setValue(7)
+
+
+def test_a_cancelled_change_of_target_shows_the_tables_own_again(window):
+    window.session.open(Project(rock_table(40)))
+    page, before = window.page, window.page.recipe
+    page.inputs.target.pick("UCS")
+    page.inputs.target.activated.emit(0)
+    page.screening.cancel()
+    assert before.target != "UCS" and page.recipe == before
+
+
+def test_giving_up_on_another_validation_file_keeps_the_first(window):
+    window.session.open(Project(rock_table(40)))
+    page, first = window.page, rock_table(20)
+    page.method.use_file(first)
+    page.method.file_requested.emit()
+    page.findChild(ImportWizard).reject()
+    assert page.recipe.validation.other_table is first

@@ -155,6 +155,18 @@ def test_a_derived_column_is_previewed_then_added(page, qtbot):
     )
 
 
+def test_a_correction_that_ends_after_a_dialog_has_opened_is_kept(page, qtbot):
+    page.grid.cells.typed.emit("UCS", 0, "77")
+    page.derive.click()
+    dialog = page.findChild(DerivedDialog)
+    dialog.offers["BI"].click()
+    settle(qtbot, page)
+    qtbot.waitUntil(dialog.ok.isEnabled)
+    dialog.ok.click()
+    ucs, bts, index = (page.session.table.column(name).values[0] for name in ("UCS", "BTS", "BI"))
+    assert (ucs, index) == (77, pytest.approx(77 / bts))
+
+
 def test_lab_results_are_recognised_as_belonging_to_stretches(page, qtbot, table_of):
     dialog = CombineDialog(
         page.session.table, table_of({"Station (m)": [0, 100, 200], "CAI": [1, 2, 3]}), page

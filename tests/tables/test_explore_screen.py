@@ -142,3 +142,13 @@ def test_the_reports_exhibits_print_with_names_as_typed(session, drive_table):
     ]
     for figure in (exhibit for exhibit in exhibits if isinstance(exhibit, Figure)):
         assert "<i>BI" in PdfReader(io.BytesIO(figure_pdf(figure))).pages[0].extract_text()
+
+
+def test_a_large_tables_exhibit_can_be_cancelled_and_started_again(page, qtbot, monkeypatch):
+    monkeypatch.setattr("gui.pages.explore._QUICK_CELLS", 0)
+    contents, view = page.gallery.contents, page.gallery.view
+    page.gallery.choose("Correlation")
+    page.bar.cancel.click()
+    assert "stopped" in view.message.text()
+    qtbot.mouseClick(contents.viewport(), LEFT, pos=contents.visualItemRect(contents.currentItem()).center())
+    qtbot.waitUntil(lambda: view.exhibit is not None)

@@ -132,6 +132,17 @@ def test_the_logs_second_half_is_forecast_by_a_model_that_never_saw_it(opened, q
     assert "trained on 100%" in (settled(qtbot, page) and page.outlook.warnings.text())
 
 
+def test_the_logs_own_rows_ask_before_they_drop_a_run(opened, exact, monkeypatch):
+    page = opened(exact_log(), exact)
+    table = page.session.table
+    page.session.train(exact.recipe)
+    page.window().go("tunnel").take_own_rows()
+    monkeypatch.setattr("gui.dialogs.training.ask", lambda *_: "Cancel")
+    dialog(page).accept()
+    assert page.session.table is table
+    dialog(page).reject()
+
+
 def test_a_profile_is_imported_through_the_wizard(opened, qtbot, exact, tmp_path):
     (tmp_path / "ahead.csv").write_text("Chainage (m),UCS (MPa)\n0,100\n240,150\n480,100\n")
     page = opened(exact_log(), retargeted(exact, "Advance rate", "m/h"))

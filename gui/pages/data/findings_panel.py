@@ -43,6 +43,12 @@ class FindingsPanel(QWidget):
         index = item.data(Qt.ItemDataRole.UserRole) if item else None
         return None if index is None else self.findings[index]
 
+    def await_findings(self) -> None:
+        self.list.setCurrentRow(-1)
+        self.list.clear()
+        self.findings = ()
+        self.list.say("Screening…")
+
     def show_findings(self, table: Table, findings: Sequence[Finding]) -> None:
         scroll = self.list.verticalScrollBar().value()
         self.list.setCurrentRow(-1)

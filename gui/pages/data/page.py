@@ -106,12 +106,17 @@ class DataPage(Page):
             return
         afresh, self._table = self.grid.show_table(table, self._table is None), table
         if afresh:
-            self.findings.show_findings(table, ())
-            self.findings.list.clear()
+            self.findings.await_findings()
+            self._title(self.findings, "Screening", 0)
+            self.grid.flag({})
             self.filter.clear()
             self.kind.pick("All rows")
             self._pause.stop()
             self.filter_error.say("")
+        # A correction may end after one of these was opened, and accepting it would then undo that.
+        for dialog in self.findChildren(PreviewDialog):
+            if dialog.isVisible():
+                dialog.start_from(table)
         self._count()
         self.columns.show_table(table)
         self._show_notes(table)

@@ -13,7 +13,7 @@ from engine.models import catalog
 from engine.presets import PRESETS, apply_preset
 from engine.recipe import ModelChoice, Recipe
 from engine.result import Result
-from gui.dialogs.question import ask
+from gui.dialogs.training import may_train
 from gui.jobs import Runner
 from gui.pages.models.catalog import CatalogPanel
 from gui.pages.models.inputs import InputsPanel
@@ -32,6 +32,7 @@ class ModelsPage(Page):
         self._base = _BLANK
         self._table: Table | None = None
         self._result: Result | None = None
+        self._sent: Recipe | None = None  # to be trained, from this panel
         self.inputs, self.catalog, self.method = InputsPanel(), CatalogPanel(), MethodPanel()
         self.preset = Choice(
             [("Rockcast's own (recommended)", ""), *((p.name, p.key) for p in PRESETS)],
@@ -42,7 +43,8 @@ class ModelsPage(Page):
         self.train_button.setShortcut("Ctrl+Return")
         self.train_button.setMinimumWidth(120)
         self.problem, self.outlook = Banner("error"), label(look="muted")
-        self.screening, self.checking = Runner(self), Runner(self)
+        # Train's check has a runner of its own, so that a later check of the panel does not drop it.
+        self.screening, self.checking, self.starting = Runner(self), Runner(self), Runner(self)
         self._delay = QTimer(self, singleShot=True, interval=120)
         self.header.addLayout(row(label("Method", "muted", wrap=False), self.preset, self.train_button))
         panels = row(self.inputs, self.catalog, self.catalog.settings_card, self.method)
@@ -54,9 +56,11 @@ class ModelsPage(Page):
         self.body.addWidget(self.outlook)
         for panel in (self.inputs, self.catalog, self.method):
             panel.changed.connect(lambda: self._delay.start())
-        self._delay.timeout.connect(self._check)
-        self.checking.failed.connect(self._refuse)
-        self.screening.busy_changed.connect(self.train_button.setDisabled)
+        self._delay.timeout.connect(lambda: self._check(self.checking))
+        for runner in (self.checking, self.starting):
+            runner.failed.connect(self._refuse)
+        self.screening.busy_changed.connect(self._screening_changed)
+        self.starting.busy_changed.connect(self.train_button.setDisabled)
         self.preset.activated.connect(lambda: self.use_preset(self.preset.value))
         self.inputs.target.activated.connect(lambda: self.set_target(self.inputs.target.value))
         self.inputs.help_requested.connect(self._choose_inputs)
@@ -77,7 +81,10 @@ class ModelsPage(Page):
             self.method.show_table(table)
         result = self.session.study.result if self.session.study else None
         if result and result is not self._result and result.recipe.target == self.inputs.target.value:
-            self.show_recipe(result.recipe)
+            # The next recipe may have been begun while this one trained.
+            if result.recipe is not self._sent:
+                self.show_recipe(result.recipe)
+            self._sent = None
         elif first:
             self.show_recipe(
                 default_recipe(table)
@@ -99,9 +106,9 @@ class ModelsPage(Page):
 
         def done(screened: Table) -> None:
             if self.session.table is table:
+                self.inputs.monotone.clear()
                 self.session.edit_table(screened, f"predict {name}")
 
-        self.inputs.monotone.clear()
         self.screening.start(lambda progress: with_target(table, name), done)
 
     def use_preset(self, key: str) -> None:
@@ -112,12 +119,14 @@ class ModelsPage(Page):
 
     def train(self) -> None:
         """Only a recipe that can run leaves this screen, so that a mistake is shown where it is mended."""
-        recipe, running = self.recipe, "Another study is still training, and would be lost."
-        if self.session.training.busy and ask(self, running, "Train this instead", "Cancel") == "Cancel":
-            return
-        self._check(then=lambda: self.session.train(recipe))
+        if may_train(self.session, self):
+            self._check(self.starting, self._start)
 
-    def _check(self, then: Callable[[], object] | None = None) -> None:
+    def _start(self, recipe: Recipe) -> None:
+        self._sent = recipe
+        self.session.train(recipe)
+
+    def _check(self, runner: Runner, then: Callable[[Recipe], object] | None = None) -> None:
         self._delay.stop()
         table, recipe = self.session.table, self.recipe
         if table is None or not recipe.target:
@@ -129,9 +138,15 @@ class ModelsPage(Page):
             self.method.explanation.setText(result.method)
             self.outlook.setText(" ".join(_outlook(result)))
             if then:
-                then()
+                then(recipe)
 
-        self.checking.start(lambda progress: study.prepare(table, recipe), done)
+        runner.start(lambda progress: study.prepare(table, recipe), done)
+
+    def _screening_changed(self, busy: bool) -> None:
+        """A change of target that was cancelled or refused leaves the table's own on show."""
+        self.train_button.setDisabled(busy)
+        if not busy and (table := self.session.table) is not None:
+            self.inputs.show_table(table)
 
     def _refuse(self, message: str) -> None:
         self.problem.say(message)
@@ -141,7 +156,8 @@ class ModelsPage(Page):
     def _forget(self) -> None:
         self.screening.cancel()
         self.checking.cancel()
-        self._table = self._result = None
+        self.starting.cancel()
+        self._table = self._result = self._sent = None
 
     def _choose_inputs(self) -> None:
         from gui.dialogs.choose_inputs import ChooseInputsDialog

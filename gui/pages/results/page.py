@@ -64,6 +64,10 @@ class ResultsPage(Page):
     def ready(self) -> bool:
         return super().ready or self.session.training.busy
 
+    @property
+    def stale(self) -> bool:
+        return not self.session.training.busy and super().stale
+
     def refresh(self) -> None:
         session, busy = self.session, self.session.training.busy
         result = session.live if busy else session.study.result if session.study else None

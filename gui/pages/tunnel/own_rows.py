@@ -13,6 +13,7 @@ from engine.result import Result
 from engine.tunnel import profile
 from engine.tunnel.log import in_metres
 from engine.tunnel.ranges import parse_number
+from gui.dialogs.training import may_train
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, button, column, form, label, row, tooltip
 
@@ -65,13 +66,13 @@ class OwnRowsDialog(QDialog):
 
     def accept(self) -> None:
         try:
-            self._choose()
+            if self._choose():
+                super().accept()
         except UserError as error:
             self.error.say(str(error))
-        else:
-            super().accept()
 
-    def _choose(self) -> None:
+    def _choose(self) -> bool:
+        """False if the user thinks better of it."""
         session, table, result, keep = self._session, self._table, self._result, self._keep
         ends = parse_number(self.start.text()), parse_number(self.end.text())
         chosen = profile.rows_between(table, result.samples, *ends)
@@ -79,14 +80,17 @@ class OwnRowsDialog(QDialog):
         seen = np.isin(result.samples.rows, ahead.rows)
         if not self.retrain.isChecked() or not seen.any():
             keep(result, ahead)
-            return
+            return True
         if (~seen).sum() < 10:
             raise UserError(f"That would leave {wording.count(int((~seen).sum()), 'row')} to train on.")
+        if not may_train(session, self):
+            return False
         excluded = edits.set_excluded(table, np.flatnonzero(chosen), why="to be forecast")
-        session.edit_table(excluded, "Exclude the rows to forecast")
+        session.edit_table(excluded, "exclude the rows to forecast")
 
         def trained(new: Result) -> None:
             keep(new, ahead)
             session.page_requested.emit("tunnel")
 
         session.train(result.recipe, trained)
+        return True
