@@ -52,9 +52,11 @@ def launch(file: Path | None) -> int:
 
 
 def open_window(app: QApplication) -> "Window":
+    # This makes PySide create all its types now. It otherwise does so on first use, on whichever thread.
+    importlib.import_module("pyqtgraph")
     from gui import faults
     from gui.jobs import Runner
-    from gui.window import Window
+    from gui.window import SCREENS, Window
 
     window = Window()
     faults.install(window)
@@ -62,7 +64,9 @@ def open_window(app: QApplication) -> "Window":
     # The window's thread calls into Python thousands of times a frame, and may wait this long each time.
     sys.setswitchinterval(0.0002)
     collect_garbage_on_this_thread(window)
-    QTimer.singleShot(50, window, lambda: Runner(window).start(_import_screens, lambda _: gc.freeze()))
+    # While the user reads the start page.
+    screens = ["gui.wizard.wizard", *(f"gui.pages.{screen}" for screen in SCREENS)]
+    Runner(window).start(_import_engine, lambda _: _import_in_turn(window, screens))
     return window
 
 
@@ -80,10 +84,16 @@ def collect_garbage_on_this_thread(owner: "Window") -> None:
     timer.start()
 
 
-def _import_screens(progress: Progress) -> None:
-    """While the user reads the start page."""
-    from gui.window import SCREENS
-
-    for name in ("gui.wizard.wizard", "engine.study", *(f"gui.pages.{screen}" for screen in SCREENS)):
+def _import_engine(progress: Progress) -> None:
+    for name in ("study", "data.importing", "project.file", "explain.overview", "tunnel.forecast"):
         progress(0, "")
-        importlib.import_module(name)
+        importlib.import_module(f"engine.{name}")
+
+
+def _import_in_turn(window: "Window", modules: list[str]) -> None:
+    """On the window's thread: PySide can crash on an event while another thread defines a Qt class."""
+    if modules:
+        importlib.import_module(modules[0])
+        QTimer.singleShot(10, window, partial(_import_in_turn, window, modules[1:]))
+    else:
+        gc.freeze()

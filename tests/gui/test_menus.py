@@ -1,5 +1,8 @@
 """The menus, and what is remembered between runs."""
 
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu
@@ -84,3 +87,28 @@ def test_adding_a_log_asks_before_it_drops_a_run(window, pool, monkeypatch):
     monkeypatch.setattr("gui.dialogs.retrain.append_log", lambda *_: rock_table(50))
     action(window, "Add this week's log and retrain…").trigger()
     assert window.session.table is table and list(window.session.shares) == ["catboost"]
+
+
+def test_no_qt_class_is_defined_off_the_windows_thread():
+    """PySide can crash on a mouse event while another thread defines one."""
+    script = """
+import os, sys, threading
+from PySide6.QtCore import QTimer
+from gui.application import application, open_window
+
+class Spy:
+    def find_spec(self, name, *_):
+        if name.startswith(("gui.", "pyqtgraph", "PySide6")):
+            print(name, threading.current_thread() is threading.main_thread(), flush=True)
+
+sys.meta_path.insert(0, Spy())
+app = application(headless=True)
+window, timer = open_window(app), QTimer(interval=20)
+timer.timeout.connect(lambda: "gui.pages.report" in sys.modules and os._exit(0))
+timer.start()
+app.exec()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    on_main = dict(line.split() for line in done.stdout.splitlines())
+    assert {"pyqtgraph", "gui.pages.report"} <= on_main.keys()
+    assert set(on_main.values()) == {"True"}
