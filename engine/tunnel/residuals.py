@@ -12,8 +12,8 @@ import numpy as np
 
 from engine.arrays import Fold, Matrix, Vector
 from engine.errors import UserError
-from engine.progress import Progress
-from engine.recipe import Recipe, Scheme, Value
+from engine.progress import Progress, silent
+from engine.recipe import ModelChoice, Recipe, Scheme
 from engine.result import ModelResult, Result
 from engine.samples import Samples
 from engine.tunnel.drive import ErrorModel, ModelErrors
@@ -37,7 +37,7 @@ def learn_errors(result: Result, model: ModelResult, pool: Pool, progress: Progr
     folds = walk(log)
     message = f"Replaying the drive with {model.name}"
     tasks = [
-        Task(refit, (model.key, model.settings, samples, layout, result.recipe, len(before)), message)
+        Task(refit, (result.choice(model.key), samples, layout, result.recipe, len(before)), message)
         for before, _ in folds
     ]
     known, assumed = zip(*pool.map(tasks, progress), strict=True)
@@ -52,15 +52,15 @@ def walk(log: Log) -> list[Fold]:
     return along.walk_forward(_PARTS - 1)[-_REFITS:]
 
 
-def refit(
-    key: str, settings: dict[str, Value], samples: Samples, layout: Layout, recipe: Recipe, bored: int
-) -> Matrix:
+def refit(choice: ModelChoice, samples: Samples, layout: Layout, recipe: Recipe, bored: int) -> Matrix:
     """Predictions beyond the first `bored` rows: with the machine's settings, and with assumed ones."""
     from engine.models.fitting import fit  # only a worker may import the model libraries
+    from engine.validation.tuning import tune
 
     rows = np.arange(bored)
-    before, ahead = samples.take(rows), samples.x[bored:]
-    fitted = fit(key, settings, before, layout.take(rows), recipe)
+    before, behind, ahead = samples.take(rows), layout.take(rows), samples.x[bored:]
+    settings, _ = tune(choice, before, behind, recipe, silent)
+    fitted = fit(choice.key, settings, before, behind, recipe)
     known = fitted.predict(ahead)
     machine = [index for index in range(len(samples.inputs)) if index not in samples.ground]
     return np.array(

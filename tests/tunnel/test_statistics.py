@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 
 from benchmarks import forecast as benchmark
+from engine import study
+from engine.recipe import ModelChoice, Recipe, Tuning, Validation
 from engine.tunnel import residuals
 from engine.tunnel.calendar import Calendar
 from engine.tunnel.drive import Drive, ErrorModel, Face, Scenario, Utilisation
@@ -175,3 +177,16 @@ def test_memory_does_not_grow_with_runs_times_stretches(pool):
     result, drive = benchmark.long_drive("linear", pool)
     # 10,000 runs × 2,000 stretches would take 160 MB for each array.
     assert benchmark.cost(result, drive)[1] < 150
+
+
+def test_a_tuned_model_is_tuned_again_on_the_drive_before_each_refit():
+    # UCS explains the rate only in the last two thirds, so the whole log would choose the deep tree.
+    ucs = np.random.default_rng(0).uniform(50, 150, 180)
+    rates = np.where(np.arange(180) < 60, 1 + (ucs > 100), ucs / 50) + np.resize([0.3, -0.3], 180) * (
+        np.arange(180) < 60
+    )
+    log = table(Chainage=np.arange(180.0), UCS=ucs, PR=rates)
+    choice = ModelChoice("cart", {"prune": False}, Tuning(grid={"depth": (1, 8)}))
+    result = study.prepare(log, Recipe("PR", ("UCS",), (choice,), Validation(chainage="Chainage")))
+    predicted, _ = residuals.refit(choice, result.samples, result.layout, result.recipe, 60)
+    assert np.unique(predicted) == pytest.approx([1, 2], abs=0.1)
