@@ -1,9 +1,8 @@
-"""The real window: its start, Cancel, and the longest stall of its event loop in each step of the work.
+"""Every feature in the real window, on a simulated log: its time, and the longest stall of the event loop.
 
     uv run python -m benchmarks.window [ROWSxCOLUMNS [MODEL ...]]
 
-A stall is the longest wall time between two ticks of a 5 ms timer. Run it under `xvfb-run` where there is no
-display. Beside it stands the processor time of the window's own thread, which other programs cannot inflate.
+Run it under `xvfb-run` where there is no display. The last line is a row of the table in docs/performance.md.
 """
 
 import os
@@ -14,10 +13,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks.timing import ROOT
 
-LIMIT = 100  # ms
 _FIRST_PAINT = """
 import os, sys, main
 from PySide6.QtWidgets import QMainWindow
@@ -25,6 +24,15 @@ QMainWindow.paintEvent = lambda *_: os._exit(0)
 sys.argv = ["rockcast"]
 main.main()
 """
+_SUMMARY = (
+    "Read the file",
+    "Train",
+    "Partial dependence",
+    "Predict the file",
+    "Forecast",
+    "Save PDF",
+    "Reopen",
+)
 
 
 def launch_seconds() -> float:
@@ -33,78 +41,119 @@ def launch_seconds() -> float:
     return time.perf_counter() - start
 
 
-def tour(log: Path, models: list[str]) -> None:
-    from PySide6.QtCore import QEventLoop, QTimer
-    from PySide6.QtWidgets import QApplication, QFileDialog, QTabWidget
+class Tour:
+    def __init__(self, log: Path) -> None:
+        from PySide6.QtWidgets import QFileDialog
 
-    from engine.models import catalog
-    from gui.application import application, open_window
-    from gui.jobs import Runner
-    from gui.widgets.gallery import Gallery
+        from gui.application import application, open_window
 
-    window = open_window(application())
-    window.documents.may_discard = lambda: True
-    QFileDialog.getSaveFileName = lambda *_: (str(log.with_suffix(".rockcast")), "")
-    session, stalls = window.session, {}
+        self.log, self.steps = log, []
+        self.window: Any = open_window(application())
+        self.session, sys.excepthook = self.window.session, sys.__excepthook__
+        self.window.documents.may_discard = lambda: True
+        QFileDialog.getSaveFileName = lambda _, __, name, *___: (str(log.with_name(Path(name).name)), "")
 
-    def step(name: str, act: Callable[[], object], until: Callable[[], bool] | None = None) -> None:
-        """Does `act`, and waits until the window has been idle for a moment."""
-        loop, timer, runners = QEventLoop(), QTimer(interval=5), []
-        start = busy_at = time.perf_counter()
-        last, worst = (start, time.thread_time()), (0.0, 0.0)
+    def step(self, name: str, act: Callable[[], object], until: Callable[[], bool] | None = None) -> None:
+        from benchmarks.stalls import measure
 
-        def tick() -> None:
-            nonlocal last, worst, busy_at, runners
-            now = time.perf_counter(), time.thread_time()
-            worst = max(worst[0], now[0] - last[0]), max(worst[1], now[1] - last[1])
-            if not any(runner.busy for runner in runners):
-                runners = [runner for runner in window.findChildren(Runner) if runner.busy]
-            if runners or now[1] - last[1] > 0.01:
-                busy_at = now[0]
-            if until() if until else now[0] - busy_at > 0.35:
-                loop.quit()
-            last = time.perf_counter(), time.thread_time()
+        self.steps.append(measure(self.window, name, act, until))
+        print(self.steps[-1], flush=True)
 
-        timer.timeout.connect(tick)
-        QTimer.singleShot(0, act)
-        timer.start()
-        loop.exec()
-        timer.stop()
-        stalls[name] = 1000 * worst[0]
-        mark = "  over the limit" * (stalls[name] > LIMIT)
-        print(
-            f"{name:<42}{busy_at - start:7.2f} s{stalls[name]:7.0f} ms{1000 * worst[1]:6.0f} ms{mark}",
-            flush=True,
-        )
+    def visit(self, name: str) -> Any:
+        self.step(name.title(), partial(self.window.go, name))
+        return self.window.page
 
-    print(f"{'':<42}{'takes':>9}{'stall':>10}{'own':>9}")
-    step("Start", lambda: None)
-    step("Read the file", partial(window.opening.open, log))
-    wizard = QApplication.activeModalWidget()
-    step("Wizard: columns", wizard.next_button.click)
-    step("Wizard: finish", wizard.finish_button.click)
-    window.page.catalog.tick(catalog.expand(models))
-    step("Train, until the first fit ends", window.page.train, lambda: session.live is not None)
-    step("Cancel", session.training.cancel)
-    window.go("models")
-    step("Train", window.page.train)
-    for name in ("results", "explain", "predict", "tunnel", "data", "explore", "models", "report"):
-        step(name.title(), partial(window.go, name))
-        for tabs in window.page.findChildren(QTabWidget):
-            for index in range(1, tabs.count()):
-                step(f"  {tabs.tabText(index)}", partial(tabs.setCurrentIndex, index))
-        for gallery in window.page.findChildren(Gallery):
-            for topic in gallery.names[1:]:
-                if not any(word in topic.lower() for word in ("more tests", "drop")):  # each is many refits
-                    step(f"  {topic}", partial(gallery.choose, topic))
-    step("Save", window.documents.save_as)
-    window.go("start")
-    step("Reopen", partial(window.documents.open, session.path))
-    over = sum(stall > LIMIT for stall in stalls.values())
-    print(
-        f"{over} of {len(stalls)} steps stall over {LIMIT} ms; the longest is {max(stalls.values()):.0f} ms"
-    )
-    window.close()
+    def browse(self, gallery: Any, then: Callable[[str], None] = lambda topic: None) -> None:
+        for topic in gallery.names:
+            if "more tests" not in topic:  # a study many times over
+                self.step(f"  {topic}", partial(gallery.choose, topic))
+                then(topic)
+
+    def train(self, models: list[str]) -> None:
+        from PySide6.QtWidgets import QApplication
+
+        from engine.models import catalog
+
+        self.step("Start", lambda: None)
+        self.step("Read the file", partial(self.window.opening.open, self.log))
+        wizard = QApplication.activeModalWidget()
+        self.step("Wizard: columns", wizard.next_button.click)
+        self.step("Wizard: finish", wizard.finish_button.click)
+        self.window.page.catalog.tick(catalog.expand(models))
+        self.step("Train, until the first fit ends", self.window.page.train, lambda: bool(self.session.live))
+        self.step("Cancel", self.session.training.cancel)
+        self.step("Train", self.visit("models").train)
+        for name in ("results", "explain"):
+            self.browse(self.visit(name).gallery)
+
+    def predict(self) -> None:
+        page = self.visit("predict")
+        slider = next(field.slider for field in page.what_if.fields if field.slider)
+        self.step("  What if", partial(slider.moved.emit, 25.0))
+        self.step("  Many rows", partial(page.tabs.setCurrentWidget, page.rows))
+        self.step("  Predict the file", partial(page.rows.predict, self.session.table))
+        self.browse(page.rows.gallery)
+        self.step("  Save predictions", page.rows.export.click)
+        self.step("  Clear", page.rows.forget.click)
+
+    def forecast(self) -> None:
+        import numpy as np
+
+        from engine.tunnel import profile
+        from engine.tunnel.drive import Drive, Scenario, Utilisation
+        from engine.tunnel.ranges import Range
+
+        page, table = self.visit("tunnel"), self.session.table
+        ahead = profile.rows_of(table, np.arange(len(table)) >= len(table) / 2)
+        drive = Drive(ahead, scenarios=(Scenario(utilisation=Utilisation(Range(0.3, 0.35, 0.42))),))
+        self.step("  Forecast", partial(self.session.update_study, self.session.study.result, drive=drive))
+        assert page.forecaster.current, page.forecaster.problem
+        self.step("  Add a scenario", page.scenarios.add)
+        self.browse(page.outlook.gallery)
+
+    def edit(self) -> None:
+        import numpy as np
+        from PySide6.QtCore import Qt
+
+        page, rows = self.visit("data"), len(self.session.table)
+        grid = page.grid
+        for index in range(1, page.tabs.count()):
+            self.step(f"  {page.tabs.tabText(index)}", partial(page.tabs.setCurrentIndex, index))
+        self.step("  Scroll", partial(grid.verticalScrollBar().setValue, rows // 2))
+        self.step("  Sort", partial(grid.horizontalHeader().setSortIndicator, 2, Qt.SortOrder.AscendingOrder))
+        self.step("  Filter", partial(page.filter.setText, "UCS > 15"))
+        self.step("  Select all", grid.selectAll)
+        self.step("  Correct a cell", partial(grid.model().setData, grid.model().index(0, 1), "21"))
+        self.step("  Undo", self.session.undo.undo)
+        self.step("  Select none", partial(self.session.select, np.arange(0)))
+
+    def explore(self) -> None:
+        import numpy as np
+
+        gallery, rows = self.visit("explore").gallery, len(self.session.table)
+
+        def handle(topic: str) -> None:
+            if topic in ("Histograms", "Box plots", "Scatter matrix", "Strip log"):
+                self.step("    select", partial(self.session.select, np.arange(0, rows, 10)))
+                self.step("    zoom", partial(next(iter(gallery.view.canvas.grid.items)).vb.scaleBy, x=0.9))
+                self.step("    select none", partial(self.session.select, np.arange(0)))
+
+        self.browse(gallery, handle)
+
+    def hand_over(self) -> None:
+        page = self.visit("report")
+        self.step("  Save PDF", page.save_button.click)
+        self.step("  Save workbook", page.workbook_button.click)
+        self.step("Save", self.window.documents.save_as)
+        self.visit("start")
+        self.step("Reopen", partial(self.window.documents.open, self.session.path))
+        self.window.close()
+
+    def summary(self) -> str:
+        takes = {step.name.strip(): step.takes for step in self.steps}
+        worst = max(self.steps, key=lambda step: step.stall)
+        cells = [f"{takes[name]:.1f} s" for name in _SUMMARY]
+        return " | ".join([*cells, f"{1000 * worst.stall:.0f} ms ({worst.name.strip()})"])
 
 
 if __name__ == "__main__":
@@ -119,4 +168,9 @@ if __name__ == "__main__":
         subprocess.run(
             [sys.executable, "-m", "benchmarks.drive_log", log, rows, columns], cwd=ROOT, check=True
         )
-        tour(log, sys.argv[2:] or ["auto"])
+        tour = Tour(log)
+        print(f"{'':<42}{'takes':>9}{'stall':>10}{'own':>9}")
+        tour.train(sys.argv[2:] or ["auto"])
+        for part in (tour.predict, tour.forecast, tour.edit, tour.explore, tour.hand_over):
+            part()
+        print(f"| {int(rows):,} × {columns} | {tour.summary()} |")
