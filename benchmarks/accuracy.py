@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.timing import DATA, require_data
 from engine import study
-from engine.arrays import Fold, Indices
+from engine.arrays import Fold
 from engine.data.table import Column, Table
 from engine.models import catalog
 from engine.recipe import ModelChoice, Recipe, Scheme, Tuning, Validation
@@ -40,10 +40,6 @@ def read_table(path: Path) -> Table:
 def recipe_for(table: Table, scheme: Scheme, *models: ModelChoice) -> Recipe:
     *inputs, target = (column.name for column in table.columns)
     return Recipe(target, tuple(inputs), models, Validation(scheme))
-
-
-def rows_of(table: Table, rows: Indices) -> Table:
-    return Table.of(*(column.take(rows) for column in table.columns))
 
 
 def outer_folds(count: int, scheme: Scheme) -> list[Fold]:
@@ -71,7 +67,7 @@ def coverage(table: Table, scheme: Scheme, pool: Pool) -> tuple[float, float]:
     samples, (lower, upper) = select(table, recipe), np.empty((2, len(table)))
     for train, scored in outer_folds(len(table), scheme):
         model, x = (
-            study.run(rows_of(table, train), recipe, pool=pool, explain=False).model(),
+            study.run(table.take(train), recipe, pool=pool, explain=False).model(),
             samples.x[scored],
         )
         assert model.intervals is not None

@@ -21,7 +21,7 @@ from engine.samples import select
 from engine.summary import PART_NAMES
 from engine.validation import scheme
 from engine.validation.fits import Done, Fit
-from engine.validation.held_out import set_aside
+from engine.validation.held_out import file_notes, set_aside
 from engine.validation.intervals import calibrate
 from engine.validation.metrics import score
 from engine.validation.plan import Plan
@@ -75,7 +75,7 @@ def prepare(table: Table, recipe: Recipe) -> Result:
         method,
         ModelResult(BASELINE),
         validation_set=validation_set,
-        notes=recipe_checks.notes(table, selected),
+        notes=(*recipe_checks.notes(table, selected), *file_notes(recipe, validation_set)),
         versions={"Rockcast": VERSION} | _library_versions(),
     )
 
@@ -187,11 +187,12 @@ def _assembled(result: Result, plan: Plan, done: list[Done]) -> ModelResult:
     model = plan.scored(final.model, [fit.predicted for fit in rest])
     shuffled = [fit.shuffled_errors for fit in rest if fit.shuffled_errors is not None]
     samples = result.samples
+    intervals = calibrate(
+        samples.x, samples.y, model.predictions[Part.CV], result.fold_of, result.layout.scheme
+    )
     model = replace(
         model,
-        intervals=calibrate(
-            samples.x, samples.y, model.predictions[Part.CV], result.fold_of, scheme=result.layout.scheme
-        ),
+        intervals=replace(intervals, blanks=final.blanks),
         importance=importance.pooled(shuffled) if shuffled else None,
     )
     return _validated(result, model, model.predict)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine import wording
+from engine.arrays import spread_rows
 from engine.data.table import Role
-from engine.recipe import Scheme
+from engine.recipe import Scaling, Scheme
 from engine.result import ModelResult, Part, Result
 from engine.sheet import Field, Sheet
 from engine.validation import comparison, ranking
@@ -24,6 +25,9 @@ PART_NAMES = {
     Part.WALK_FORWARD: "Walk-forward",
 }
 
+_USUAL_ROWS = (0.1, 0.5, 0.9)
+_STEADY = 1.6  # the widest of the usual rows' intervals over the narrowest
+
 
 def where_it_holds(result: Result) -> str:
     return "on new samples like these" if result.layout.scheme is Scheme.RANDOM else "on new ground"
@@ -36,8 +40,23 @@ def headline(result: Result) -> str:
         return "No model could be fitted."
     if not beats_the_mean(result, best):
         return f"No model predicts {wording.subject(target.name)} better than its mean does {where_it_holds(result)}."
-    half = wording.quantity(best.intervals.width / 2, target.unit, 2)
-    return f"Expect {wording.subject(target.name)} within ±{half}, 9 times in 10, {where_it_holds(result)}."
+    within = f"within {margin(result, best)}, 9 times in 10"
+    return f"Expect {wording.subject(target.name)} {within}, {where_it_holds(result)}."
+
+
+def margin(result: Result, model: ModelResult) -> str:
+    """The 90% interval of a usual row: one figure if it is steady, or else a share, or else a range."""
+    assert model.intervals is not None
+    rows, unit = spread_rows(len(result.samples), 1000), result.samples.target.unit
+    predicted = model.predictions[Part.CV][rows]
+    half = model.intervals.half_widths(result.samples.take(rows).x, predicted)
+    low, middle, high = np.quantile(half, _USUAL_ROWS)
+    if high <= _STEADY * low:
+        return f"±{wording.quantity(middle, unit, 2)}"
+    least, share, most = np.quantile(half / np.maximum(predicted, 1e-9 * high), _USUAL_ROWS)
+    if model.intervals.positive and most <= _STEADY * least and share < 1:
+        return f"±{wording.short(100 * share, 2)}% of the prediction"
+    return f"±{wording.number(low, 2)} to ±{wording.quantity(high, unit, 2)}"
 
 
 def beats_the_mean(result: Result, model: ModelResult) -> bool:
@@ -97,7 +116,17 @@ def warnings(result: Result) -> list[str]:
         found.append(f"R² is below zero: {best.name} beats the mean of other ground, but explains little.")
     if len(samples) < 30:
         found.append(f"With only {len(samples)} samples, every score and interval here is rough.")
-    if machine := [column.name for column in samples.inputs if column.role is Role.MACHINE]:
+    lowest = min(filter(result.obeys, result.fitted), key=lambda model: model.cv_rmse, default=best)
+    if comparison.clearly_better(result, lowest, best):
+        found.append(f"{lowest.name} does clearly better than {best.name} here, so try it too.")
+    if samples.y.min() >= 0 and (below := int((best.predictions[Part.CV] < 0).sum())):
+        found.append(
+            f"{best.name} predicts below zero for {wording.count(below, 'held-out row')}, so distrust its "
+            "smallest predictions."
+        )
+    if Part.GROUND_CV in best.scores and best.scores[Part.GROUND_CV]["rmse"] < best.cv_rmse:
+        found.append("The ground inputs alone do better: untick the machine inputs, and train again.")
+    elif machine := [column.name for column in samples.inputs if column.role is Role.MACHINE]:
         found.append(
             f"Machine inputs ({wording.listing(machine, 4)}) are known only after boring, so a prediction for "
             "the ground ahead must assume them."
@@ -130,6 +159,13 @@ def describe(result: Result, part: Part) -> str:
     }[part]
 
 
+def preprocessing(result: Result) -> str:
+    """Empty where each model has its own default."""
+    steps = result.recipe.preprocessing
+    scaled = [f"{steps.scaling} scaling of the inputs"] * (steps.scaling is not Scaling.DEFAULT)
+    return ", ".join(scaled + ["log target"] * steps.log_target + ["PCA"] * (steps.pca_share is not None))
+
+
 def parts(result: Result) -> list[Part]:
     """The parts on which every model was scored."""
     return [part for part in Part if part in result.baseline.scores]
@@ -144,6 +180,8 @@ def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sh
     unit, best = result.samples.target.unit, result.recommended
     models = [*by_error(result, part), result.baseline]
     fields, caption = [Field("Model", [model.name for model in models])], describe(result, part)
+    if steps := preprocessing(result):
+        caption += f" Preprocessing: {steps}."
     for metric in (METRICS[key] for key in metrics or result.recipe.metrics):
         values = [model.scores[part][metric.key] for model in models]
         fields.append(Field(metric.label(unit), values, metric.format, metric.definition))

@@ -63,7 +63,7 @@ def fit(key: str, settings: dict[str, Value], samples: Samples, layout: Layout, 
         rows = spread_rows(len(samples), entry.most_rows, recipe.seed)
         samples, layout = samples.take(rows), layout.take(rows)
     steps = recipe.preprocessing if entry.takes_preprocessing else Preprocessing()
-    nominal = [column.has_levels and not column.ordered for column in samples.inputs]
+    nominal = [column.nominal for column in samples.inputs]
     scaling = entry.scaling if steps.scaling is Scaling.DEFAULT else steps.scaling
     encoding = fit_encoding(
         samples.x, nominal, scaling, steps.pca_share, one_hot=entry.one_hot, blank_flags=entry.blank_flags

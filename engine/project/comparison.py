@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine import wording
+from engine import summary, wording
 from engine.project.project import Project, Study
-from engine.recipe import Scaling, Scheme
+from engine.recipe import Scheme
 from engine.result import Part, Result
 from engine.sheet import Field, Sheet
 
@@ -35,25 +35,20 @@ def side_by_side(project: Project) -> Sheet:
 
 def _described(study: Study, project: Project) -> dict[str, str]:
     result = study.result
-    best, unit, steps = result.model(), result.samples.target.unit, result.recipe.preprocessing
-    scores, half = best.scores[Part.CV], best.intervals.width / 2 if best.intervals else None
-    prepared = [
-        *[f"{steps.scaling} scaling"] * (steps.scaling is not Scaling.DEFAULT),
-        *["log target"] * steps.log_target,
-        *["PCA"] * (steps.pca_share is not None),
-    ]
+    best, unit = result.model(), result.samples.target.unit
+    scores = best.scores[Part.CV]
     return {
         "Data": "stale: changed since" if result.is_stale(project.table) else "up to date",
         "Target": result.samples.target.label,
         "Rows": f"{len(result.samples):,}",
         "Inputs": str(len(result.samples.inputs)),
         "Validation": f"{len(result.folds)} {_FOLDS[result.layout.scheme]}",
-        "Preprocessing": ", ".join(prepared) or "default",
+        "Preprocessing": summary.preprocessing(result) or "default",
         "Models": str(len(result.fitted)),
         "Recommended": best.name,
         "RMSE": wording.quantity(scores["rmse"], unit),
         "R²": f"{scores['r2']:z.3f}",
-        "90% interval": f"±{wording.quantity(half, unit, 2)}",
+        "90% interval": summary.margin(result, best),
         "Forecast": "yes" if study.drive else "no",
     }
 

@@ -14,6 +14,7 @@ from engine.progress import Progress, silent
 from engine.recipe import ModelChoice, Recipe
 from engine.result import ModelResult
 from engine.samples import Samples
+from engine.validation.blanks import BlankErrors, blank_errors
 from engine.validation.layout import Layout
 from engine.validation.tuning import tune
 from engine.workers import Task
@@ -38,6 +39,7 @@ class Done:
     predicted: Vector  # of the fit's scored rows
     shuffled_errors: Matrix | None = None
     model: ModelResult | None = None
+    blanks: BlankErrors | None = None
 
 
 def carry_out(plan: Fit, choice: ModelChoice, recipe: Recipe, progress: Progress = silent) -> Done:
@@ -49,10 +51,11 @@ def carry_out(plan: Fit, choice: ModelChoice, recipe: Recipe, progress: Progress
     predicted = fitted.predict(plan.samples.x[plan.scored]) if len(plan.scored) else np.empty(0)
     if not np.isfinite(predicted).all():
         raise UserError("It gave predictions that are not finite numbers.")
-    errors = model = None
+    errors = model = blanks = None
     if plan.shuffled is not None:
         errors = shuffled_errors(fitted.predict, plan.samples, plan.shuffled, entry.explain_rows, recipe.seed)
     if plan.keep:
+        blanks = blank_errors(fitted.predict, train.x, entry.explain_rows)
         remarks = fitted.remarks()
         if entry.most_rows and len(train) > entry.most_rows:
             remarks += (f"Fitted to a random {entry.most_rows:,} of the {len(train):,} rows, for speed.",)
@@ -67,4 +70,4 @@ def carry_out(plan: Fit, choice: ModelChoice, recipe: Recipe, progress: Progress
             remarks=remarks,
             seconds=seconds,
         )
-    return Done(predicted, errors, model)
+    return Done(predicted, errors, model, blanks)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.predictors.base import require, require_array
 from engine.recipe import Scheme
+from engine.validation.blanks import BlankErrors
 from engine.validation.spread import Spread, fit_spread
 
 _MOST_SCORES = 2000
@@ -17,7 +19,7 @@ _BATCHES = 40  # of neighbouring rows, whose errors go together on new ground
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
-    """The prediction ± `multiple(level)` × its row's spread."""
+    """The prediction ± `multiple(level)` × its row's spread, widened for blank inputs."""
 
     scores: Vector  # out-of-fold errors over their spreads, ascending; of a long log, evenly spaced ones
     spread: Spread
@@ -25,6 +27,7 @@ class Intervals:
     positive: bool  # every measured value was at least zero
     coverage: float  # of the 90% interval, each fold judged by an interval made from the others
     width: float  # its mean width
+    blanks: BlankErrors | None = None
 
     def __post_init__(self) -> None:
         require_array(self.scores, "f", None)
@@ -35,6 +38,7 @@ class Intervals:
 
     def check(self, width: int) -> None:
         require(len(self.spread.slopes) == width, "intervals")
+        require(self.blanks is None or len(self.blanks.each) == width, "intervals")
 
     def multiple(self, level: float) -> float:
         """The ⌈(n + 1)·level⌉-th of n scores. Past the last, an exponential tail is assumed."""
@@ -45,14 +49,22 @@ class Intervals:
         beyond = -np.log((count + 1) * max(1 - level, 1e-9))
         return self.margin * float(self.scores[-1] + beyond * self.scores.mean())
 
-    def bounds(self, x: Matrix, predicted: Vector, level: float = 0.9) -> tuple[Vector, Vector]:
+    def half_widths(self, x: Matrix, predicted: Vector, level: float = 0.9) -> Vector:
         half = self.multiple(level) * self.spread.of(x, predicted)
+        return np.hypot(half, normal_multiple(level) * self.blanks.of(x)) if self.blanks else half
+
+    def bounds(self, x: Matrix, predicted: Vector, level: float = 0.9) -> tuple[Vector, Vector]:
+        half = self.half_widths(x, predicted, level)
         centre = self.floored(predicted)
         return self.floored(centre - half), centre + half
 
     def floored(self, values: Vector) -> Vector:
         """A quantity that was never measured below zero is never reported below it."""
         return np.maximum(values, 0) if self.positive else values
+
+
+def normal_multiple(level: float) -> float:
+    return NormalDist().inv_cdf(0.5 + level / 2)
 
 
 def calibrate(

@@ -29,6 +29,10 @@ class LearningCurve:
             return "There are too few rows, or too little error, to tell whether more would help."
         slope = np.polyfit(np.log2(self.rows[-3:]), np.log(self.errors[-3:]), 1)[0]
         gain = 1 - np.exp(slope)
+        if gain < -0.03:
+            return (
+                "The error does not fall as rows are added, so more tests of the same kind will help little."
+            )
         if gain < 0.03:
             return (
                 "The error has levelled off: more tests of the same kind will help little; other inputs may."

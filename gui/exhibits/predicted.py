@@ -10,7 +10,7 @@ from engine.arrays import Indices, Vector, spread_rows
 from engine.result import ModelResult, Part, Result
 from engine.samples import Samples
 from engine.sheet import Field, Sheet
-from engine.validation.metrics import within_band
+from engine.validation.metrics import METRICS, within_band
 from gui.exhibits.exhibit import Figure
 from gui.plots.canvas import Canvas
 from gui.plots.parity import describe_prediction, draw_parity
@@ -43,7 +43,7 @@ class Predicted:
         scores, unit = self.model.scores[self.part], self.samples.target.unit
         caption = (
             f"{share:.0%} of {wording.count(len(self.known), 'sample')} lie inside the band. "
-            f"R² is {wording.number(scores['r2'], 2)} and RMSE {wording.quantity(scores['rmse'], unit)}."
+            f"R² is {METRICS['r2'].format(scores['r2'])} and RMSE {wording.quantity(scores['rmse'], unit)}."
         )
         return Figure(
             self._title("Predicted against measured"),
@@ -57,14 +57,15 @@ class Predicted:
 
     def series(self) -> Figure:
         rows = self.known[spread_rows(len(self.known), _MOST_LINE_POINTS)]
-        bounds, caption = None, ""
-        if self.model.intervals and self.part not in (Part.TRAIN, Part.RANDOM_TRAIN):
-            drawn = self.samples.take(rows)
-            bounds = low, high = self.model.intervals.bounds(drawn.x, self.values[rows])
-            inside = ((low <= drawn.y) & (drawn.y <= high)).mean()
-            # These very errors set the interval's width, so counting them inside it would prove nothing.
-            held = self.model.intervals.coverage if self.part is Part.CV else inside
-            caption = f"The 90% interval held for {held:.0%} of held-out samples. "
+        bounds, caption = self._bounds(rows), ""
+        if bounds and self.model.intervals:
+            inside = (bounds[0] <= self.samples.y[rows]) & (self.samples.y[rows] <= bounds[1])
+            caption = f"The band holds {inside.mean():.0%} of the samples. "
+            if self.part is Part.CV:
+                caption += (
+                    "Their own errors set its width; set by the other folds alone, it held "
+                    f"{self.model.intervals.coverage:.0%}. "
+                )
         if len(rows) < len(self.known):
             caption += f"Predictions are drawn for a random {len(rows):,} of them."
         return Figure(
@@ -113,7 +114,14 @@ class Predicted:
         fields += [Field(title, place[rows])] if samples.chainage and title == samples.chainage.label else []
         fields += [Field(f"Measured {wording.subject(samples.target.label)}", samples.y[rows])]
         fields += [Field(f"Predicted {wording.subject(samples.target.label)}", self.values[rows])]
+        ends = zip(("lower", "upper"), self._bounds(rows) or (), strict=False)
+        fields += [Field(wording.labelled(f"90% {end}", samples.target.unit), at) for end, at in ends]
         return Sheet(self._title("Predictions"), tuple(fields))
+
+    def _bounds(self, rows: Indices) -> tuple[Vector, Vector] | None:
+        if self.model.intervals is None or self.part in (Part.TRAIN, Part.RANDOM_TRAIN):
+            return None
+        return self.model.intervals.bounds(self.samples.take(rows).x, self.values[rows])
 
     @property
     def _colour(self) -> str:

@@ -6,6 +6,7 @@ from engine.data.table import Column
 from engine.export.calculator.formulas import write_pipeline
 from engine.export.calculator.steps import Steps, held, number, weighted
 from engine.result import ModelResult
+from engine.validation.intervals import normal_multiple
 from engine.validation.spread import MOST_EFFECT, MOST_OVERSHOOT, Spread
 
 
@@ -16,7 +17,12 @@ def write_answers(
     assert model.predictor is not None and model.intervals is not None
     predicted, intervals = write_pipeline(model.predictor, inputs, cells, steps), model.intervals
     spread = _spread(intervals.spread, predicted, inputs, cells, steps)
-    half = steps.add("Half the interval", f"{number(intervals.multiple(level))}*{spread}")
+    half = f"{number(intervals.multiple(level))}*{spread}"
+    if blanks := intervals.blanks:
+        total = weighted(0, blanks.each, [f"IF(ISNUMBER({cell}),0,1)" for cell in cells])
+        added = steps.add("Error that blanks add", f"MIN({total},{number(blanks.most)})")
+        half = f"SQRT(SUMSQ({half},{number(normal_multiple(level))}*{added}))"
+    half = steps.add("Half the interval", half)
     lower = f"{predicted}-{half}"
     if intervals.positive:
         predicted, lower = steps.add("Prediction, not below zero", f"MAX(0,{predicted})"), f"MAX(0,{lower})"
