@@ -49,6 +49,7 @@ class Runner(QObject):
     progressed = Signal(float, str)
     busy_changed = Signal(bool)
     failed = Signal(str)
+    cancelled = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -75,6 +76,7 @@ class Runner(QObject):
             self._thread.cancelled = True
             self._thread = self._done = None
             self.busy_changed.emit(False)
+            self.cancelled.emit()
 
     def _relay(self, share: float, message: str) -> None:
         if self._thread and self.sender() is self._thread:

@@ -166,6 +166,7 @@ class Session(QObject):
                 self.training.failed.emit(" ".join(summary.failures(result)[:3]))
                 return
             self.update(self.project.with_new_study(result))
+            self.announced.emit("Training has finished.")
             if then:
                 then(result)
 

@@ -15,7 +15,7 @@ SERIES = ("#2383c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c
 # For the models past the first eight. All are mid tones, which show on white and on the dark theme alike.
 _FURTHER = (
     *("#44aa99", "#a0714f", "#aa4499", "#7fb241", "#cc6677", "#6a76d8", "#d4b23c", "#2f9a4a", "#e8837a"),
-    *("#b6407a", "#4fb6c4", "#b58bd8", "#c8502d", "#5f8fa8", "#6f9a2e", "#dd8a3c", "#d85cc0"),
+    *("#4fb6c4", "#b6407a", "#b58bd8", "#c8502d", "#5f8fa8", "#6f9a2e", "#dd8a3c", "#d85cc0"),
 )
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _GREY = "#8a929c"

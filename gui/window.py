@@ -1,22 +1,22 @@
-"""The frame: the rail, the menus and the status bar. Screens are built when they are first shown."""
+"""The frame: the rail and the menus. Screens are built when they are first shown."""
 
 import pkgutil
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
 
-from engine import wording
 from engine.workers import Pool
-from gui import menus, theme
+from gui import menus, preferences, theme
 from gui.dialogs.files import dropped
 from gui.documents import Documents
 from gui.opening import Opening
 from gui.pages.start import StartPage
 from gui.session import Session
-from gui.widgets.basics import Choice, column, having, holder, label, row
+from gui.status_bar import StatusBar
+from gui.widgets.basics import column, having, holder, row
 from gui.widgets.job_bar import JobBar
 
 # In the order of the work. Screen "data" is the class DataPage of gui.pages.data.
@@ -45,19 +45,17 @@ class Window(QMainWindow):
         self.setCentralWidget(
             holder(row(self.rail, column(self.opening_bar, self._stack, spacing=0), spacing=0))
         )
-        self._source, self._studies = label(look="muted", wrap=False), Choice(tip="The study on show.")
-        self._studies.setMinimumContentsLength(22)
-        self._studies.activated.connect(self.session.show_study)
-        self.statusBar().addPermanentWidget(self._source)
-        self.statusBar().addPermanentWidget(self._studies)
+        self.status = StatusBar(self.session)
+        self.setStatusBar(self.status)
         menus.install(self)
         self.session.page_requested.connect(self.go)
-        self.session.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
         self.session.opened.connect(self._go_on)
         self.session.saved_changed.connect(self._describe)
         self._describe()
         self.setMinimumSize(1060, 600)
         self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize() - QSize(0, 32)))
+        for geometry in preferences.recall("window"):
+            self.restoreGeometry(QByteArray.fromHex(geometry.encode()))
 
     def go(self, name: str) -> Any:
         """Shows a screen, and returns it."""
@@ -69,6 +67,7 @@ class Window(QMainWindow):
         with QSignalBlocker(self.rail):
             self.rail.setCurrentRow(SCREENS.index(name))
         self._stack.setCurrentWidget(self.pages[name])
+        self.status.follow(name)
         return self.pages[name]
 
     @property
@@ -86,6 +85,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.documents.may_discard())
         if event.isAccepted():
+            preferences.keep("window", bytes(self.saveGeometry().data()).hex())
             self.documents.close()
             self.session.close()
 
@@ -98,16 +98,8 @@ class Window(QMainWindow):
         for index in range(1, len(SCREENS)):
             item, enabled = self.rail.item(index), Qt.ItemFlag.ItemIsEnabled
             item.setFlags(item.flags() | enabled if project else item.flags() & ~enabled)
-        self._studies.setVisible(project is not None and len(project.studies) > 1)
-        if project is None:
-            self.setWindowTitle("Rockcast")
-            self._source.clear()
-            return
-        source = project.table.source
-        self.setWindowTitle(f"{path.stem if path else source.file}{' •' * self.session.unsaved} – Rockcast")
-        self._source.setText(f"{source.label} · {wording.count(len(project.table), 'row')}")
-        self._studies.offer((study.name, index) for index, study in enumerate(project.studies))
-        self._studies.pick(project.current)
+        name = project and (path.stem if path else project.table.source.file)
+        self.setWindowTitle(f"{name}{' •' * self.session.unsaved} – Rockcast" if name else "Rockcast")
 
 
 def _rail() -> QListWidget:

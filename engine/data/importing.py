@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine import wording
 from engine.data import plausibility, roles, screening
 from engine.data.import_settings import ImportSettings
 from engine.data.reading.columns import ColumnReader, Question
@@ -15,7 +16,7 @@ from engine.data.reading.files import read_content, read_grid
 from engine.data.reading.grid import Grid
 from engine.data.reading.headers import check_upright, headings
 from engine.data.reading.locating import Layout, locate
-from engine.data.table import Source, Table
+from engine.data.table import Note, Source, Table
 from engine.errors import UserError
 from engine.progress import Progress, part, silent
 
@@ -72,6 +73,10 @@ def draft(grid: Grid, source: Source, settings: ImportSettings, progress: Progre
         for cells, doubt in plausibility.doubts(column):
             reader.report(cells, doubt, True)
         notes += reader.notes
+    if commas := [
+        c.name for reader, c in zip(readers, columns, strict=True) if reader.decimal_marks == {","}
+    ]:
+        notes.append(Note(f"The comma was read as the decimal mark in {wording.listing(commas)}."))
 
     table = Table(
         roles.with_roles(columns),

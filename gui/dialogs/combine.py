@@ -52,12 +52,12 @@ class CombineDialog(PreviewDialog):
         super().__init__(table, "Combine tables", "Combine", parent)
         self.other = other
         self.way = Choice((way.value, way) for way in ways)
-        self.skip = QCheckBox("Skip rows that this table already has")
+        self.skip = QCheckBox("Skip rows that the project already has")
         self.skip.setChecked(True)
         self.key, self.other_key = self._pair(
             lambda column: True, "The column that names a ring, sample or hole."
         )
-        self.average = QCheckBox("First average this table's rows to one for each key")
+        self.average = QCheckBox(f"First average the project's {len(table):,} rows to one for each key")
         self.average.setToolTip(tooltip("For a machine log with many readings in each ring."))
         self.position, self.other_position = self._pair(
             lambda c: not c.has_levels, "The chainage, depth or date."

@@ -17,7 +17,8 @@ SHEETS = WORKBOOK | {".csv": "CSV"}
 
 
 def _folder() -> Path:
-    return next(map(Path, preferences.recall("folder")), platformdirs.user_documents_path())
+    folders = (*map(Path, preferences.recall("folder")), platformdirs.user_documents_path())
+    return next(filter(Path.is_dir, folders), Path.home())
 
 
 def remember(path: Path) -> None:

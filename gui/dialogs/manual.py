@@ -72,7 +72,7 @@ class Manual(QDialog):
         layout = row(self.contents, self.browser)
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
-        self.resize(1090, 680)
+        self.resize(1090, 640)
         self.contents.setCurrentRow(0)
 
     def _follow(self, link: QUrl) -> None:

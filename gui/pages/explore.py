@@ -61,6 +61,7 @@ class ExplorePage(Page):
         self._layout: list[tuple[str, Role]] = []
         self.columns.changed.connect(self.gallery.redraw)
         session.opened.connect(self._forget)
+        self.gallery.chosen.connect(self._fit_header)
         self.header.addWidget(self.selection)
         self.header.addWidget(self.columns)
         self.body.addWidget(JobBar(self.editor.runner))
@@ -167,6 +168,10 @@ class ExplorePage(Page):
             return make()
         self.runner.start(lambda progress: make(), self.gallery.view.show_exhibit)
         return "Working…"
+
+    def _fit_header(self, topic: str) -> None:
+        self.columns.setVisible(topic not in ("Statistics", "Categories", "Trend lines", "3-D scatter"))
+        self.selection.setVisible(topic not in ("Statistics", "Categories", "Correlation", "Trend table"))
 
     def _resume(self) -> None:
         if not self.runner.busy and self.gallery.view.exhibit is None:

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from engine import wording
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, row
 
@@ -32,13 +33,11 @@ class Page(QWidget):
         content = column(self.header, stale, self.body, spacing=10)
         content.setStretch(2, 1)
         self._content = holder(content)
-        go = button("Go to Models", lambda: session.page_requested.emit("models"), "primary")
-        hint = label(
-            "There is no study yet. Choose what to predict on the Models screen, and press Train.",
-            "muted",
-            wrap=False,
+        self.hint = label(look="muted", wrap=False)
+        self._go = button("Go to Models", lambda: session.page_requested.emit("models"), "primary")
+        self._empty = holder(
+            column(STRETCH, row(STRETCH, self.hint, STRETCH), row(STRETCH, self._go, STRETCH), STRETCH)
         )
-        self._empty = holder(column(STRETCH, row(STRETCH, hint, STRETCH), row(STRETCH, go, STRETCH), STRETCH))
         self.frame = column(self._content, self._empty)
         self.frame.setStretch(0, 1)
         self.frame.setStretch(1, 1)
@@ -47,7 +46,7 @@ class Page(QWidget):
         self._empty.hide()
         self._outdated = True
         session.changed.connect(self.invalidate)
-        session.training.busy_changed.connect(self._offer_retraining)
+        session.training.busy_changed.connect(self._follow_training)
 
     @property
     def ready(self) -> bool:
@@ -76,13 +75,27 @@ class Page(QWidget):
         self._content.setVisible(self.ready)
         self._empty.setVisible(not self.ready)
         self._stale.say("The data has changed since this study was trained." if self.stale else "")
-        self._offer_retraining()
+        self._follow_training()
         if self.ready:
             self.refresh()
 
-    def _offer_retraining(self) -> None:
-        self._retrain.setVisible(not (self._stale.isHidden() or self.session.training.busy))
+    def _follow_training(self) -> None:
+        training = self.session.training.busy
+        self._retrain.setVisible(not (self._stale.isHidden() or training))
+        self._go.setVisible(not training)
+        self.hint.setText(
+            "A study is training. This screen fills in when it is done."
+            if training
+            else "There is no study yet. Choose what to predict on the Models screen, and press Train."
+        )
 
     def _train_again(self) -> None:
-        if self.session.study:
-            self.session.train(self.session.study.result.recipe)
+        study, table = self.session.study, self.session.table
+        if study is None or table is None:
+            return
+        recipe, names = study.result.recipe, {column.name for column in table.columns}
+        if gone := [name for name in (recipe.target, *recipe.inputs) if name not in names]:
+            self.session.announced.emit(f"The table no longer has {wording.listing(gone, 3)}. Choose again.")
+            self.session.page_requested.emit("models")
+        else:
+            self.session.train(recipe)

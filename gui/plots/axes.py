@@ -64,8 +64,9 @@ class Axis(pg.AxisItem):
         rough = (high - low) / max(size / _PIXELS_PER_TICK[self.orientation], 3.6)
         unit = 10.0 ** math.floor(math.log10(rough))
         steps = [unit * step for step in (0.5, 1, 2, 5, 10)]
-        # A lone tick gives no scale.
-        steps = [step for step in steps if math.floor(high / step) > math.ceil(low / step)] or steps
+        # A lone tick gives no scale, and there is no room for a label at the very end.
+        first, last = low + 0.07 * (high - low), high - 0.07 * (high - low)
+        steps = [step for step in steps if math.floor(last / step) > math.ceil(first / step)] or steps[:1]
         return [(next((step for step in steps if step >= 0.85 * rough), steps[-1]), 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:

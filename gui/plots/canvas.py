@@ -153,17 +153,19 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def categories(self, plot: Plot, side: str, names: Sequence[str], widest: int = 190) -> None:
         """Names at 0, 1, 2, … on the "left" (top down) or "bottom" axis."""
-        plot.getAxis(side).set_names([self.shortened(name, widest) for name in names])
+        shown = [self.shortened(name, widest, Qt.TextElideMode.ElideRight) for name in names]
+        alike = len(set(shown)) < len(set(names))
+        plot.getAxis(side).set_names([self.shortened(name, widest) for name in names] if alike else shown)
         if side == "left":
             plot.invertY(True)
         plot.setRange(**{"yRange" if side == "left" else "xRange": (-0.6, len(names) - 0.4)}, padding=0)
         plot.setMouseEnabled(**{"y" if side == "left" else "x": False})
 
-    def shortened(self, text: str, pixels: int) -> str:
-        """Cut in the middle, because long names often differ only in their ends."""
-        return QFontMetrics(themes.font(self.text_size)).elidedText(
-            text, Qt.TextElideMode.ElideMiddle, pixels
-        )
+    def shortened(
+        self, text: str, pixels: int, where: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle
+    ) -> str:
+        """Long names often differ only in their ends."""
+        return QFontMetrics(themes.font(self.text_size)).elidedText(text, where, pixels)
 
     def legend(self, *keys: Key) -> None:
         """Above the plots, where it hides no data."""

@@ -36,14 +36,14 @@ def draw_parity(
     canvas.band(plot, ends, ends / (1 + band), ends / (1 - band), colour, 30)
     canvas.line(plot, ends, ends, canvas.theme.muted, 1.2)
     inside = within_band(samples.y, predicted, band)
-    for chosen, hollow in ((inside, False), (~inside, True)):
+    for chosen, ink, hollow in ((inside, colour, False), (~inside, canvas.theme.muted, True)):
         shown = np.where(chosen, predicted, np.nan)
         describe = lambda index: describe_prediction(samples, predicted, index)  # noqa: E731
-        canvas.points(plot, samples.y, shown, colour, describe, positions, hollow=hollow)
+        canvas.points(plot, samples.y, shown, ink, describe, positions, hollow=hollow)
     plot.setRange(xRange=(low, high), yRange=(low, high), padding=0)
     canvas.legend(
         Key("1:1", canvas.theme.muted),
         Key(f"Measured/predicted {1 - band:g}–{1 + band:g}", faded(colour, 50), "box"),
         Key("Inside the band", colour, "dot"),
-        Key("Outside", colour, "ring"),
+        Key("Outside", canvas.theme.muted, "ring"),
     )

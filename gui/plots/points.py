@@ -79,7 +79,8 @@ class Points(Overlay):
         painter.setWorldTransform(QTransform())
         crowded = len(self._xy[0]) > 300
         colour = QColor(self._colour)
-        colour.setAlphaF(colour.alphaF() * (0.55 if crowded else 0.8))
+        # Round dots darken where they overlap; squares are painted once.
+        colour.setAlphaF(colour.alphaF() * (0.55 if crowded and self.count <= self.round_dots else 0.8))
         size = self._size * (0.7 if crowded else 1)
 
         def marks(xy: np.ndarray) -> Marks:

@@ -43,4 +43,10 @@ def draw_series(
         canvas.legend(Key("90% interval", faded(colour, 60), "box"))
     describe = lambda index: describe_prediction(samples, predicted, index)  # noqa: E731
     canvas.points(plot, x, measured, canvas.theme.muted, describe, positions, size=5.5)
-    canvas.line(plot, x[rows[order]], predicted[rows[order]], colour, 1.5)
+    line = x[rows[order]], predicted[rows[order]]
+    if samples.group and 2 * len(ends := np.flatnonzero(np.diff(samples.group.values[rows[order]]))) < len(
+        rows
+    ):
+        line = np.insert(line[0], ends + 1, line[0][ends]), np.insert(line[1], ends + 1, np.nan)
+        canvas.points(plot, x[rows], predicted[rows], colour, size=3)  # a group may have one sample
+    canvas.line(plot, *line, colour, 1.5)

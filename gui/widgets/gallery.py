@@ -41,6 +41,8 @@ class Gallery(QWidget):
         self._controls: set[QWidget] = set()
         self.cards = column(self.view)  # a page may put another below it
         self.setLayout(row(self.contents, self.cards))
+        self._resuming = False
+        session.opened.connect(self._forget)
 
     @property
     def topic(self) -> Topic | None:
@@ -52,8 +54,13 @@ class Gallery(QWidget):
         return [topic.name for topic in self._topics if isinstance(topic, Topic)]
 
     def offer(self, topics: Sequence[Topic | str]) -> None:
-        """Replaces the contents, staying on the present topic if it is still there. A string is a heading."""
-        before, scroll = self.topic.name if self.topic else "", self.contents.verticalScrollBar().value()
+        """Replaces the contents, staying on the present topic or else under its heading, which is a string."""
+        earlier = self._topics[: self.contents.currentRow() + 1] if self._resuming else []
+        self._resuming, scroll = True, self.contents.verticalScrollBar().value() * bool(earlier)
+        before = earlier[-1].name if earlier and isinstance(earlier[-1], Topic) else ""
+        heading = next((one for one in reversed(earlier) if isinstance(one, str)), None)
+        under = topics[topics.index(heading) :] if heading in topics else []
+        wanted = [before, *(topic.name for topic in (*under, *topics) if isinstance(topic, Topic))]
         with QSignalBlocker(self.contents):
             self.contents.clear()
             self._topics = list(topics)
@@ -67,7 +74,7 @@ class Gallery(QWidget):
                     item.setFlags(Qt.ItemFlag.NoItemFlags)
                     item.setFont(theme.font(11, bold=True))
             if self.names:
-                self.choose(before if before in self.names else self.names[0])
+                self.choose(next(name for name in wanted if name in self.names))
             self.contents.verticalScrollBar().setValue(scroll)
         self.redraw()
 
@@ -87,3 +94,6 @@ class Gallery(QWidget):
         made = topic.make() if topic else ""
         self.view.show_message(made) if isinstance(made, str) else self.view.show_exhibit(made)
         self.chosen.emit(topic.name if topic else "")
+
+    def _forget(self) -> None:
+        self._resuming = False

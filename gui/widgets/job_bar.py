@@ -1,27 +1,55 @@
 """A job's progress with Cancel, and its error if it fails."""
 
+import math
+from time import monotonic
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gui.jobs import Runner
-from gui.widgets.basics import Banner, button, column, holder, label, row
+from gui.widgets.basics import Banner, button, column, label, row
 
 _QUIET_MILLISECONDS = 250  # a job that ends sooner shows nothing, so nothing flickers
+_TELLING_SHARE, _TELLING_SECONDS = 0.12, 4  # less of a job says little about the rest
+
+
+class JobLine(QWidget):
+    """What the job is doing, how far it is, and Cancel."""
+
+    def __init__(self, runner: Runner, look: str = "") -> None:
+        super().__init__()
+        self.cancel = button("Cancel", runner.cancel, look)
+        self.bar = QProgressBar(maximum=1000, textVisible=False)
+        self.message = label(look="muted", wrap=False)
+        self.setLayout(row(self.message, self.bar, self.cancel))
+        runner.progressed.connect(self._advance)
+        runner.busy_changed.connect(self._restart)
+        self._restart()
+
+    def _restart(self) -> None:
+        self._started, self._share, self._ends = monotonic(), 0.0, 0.0
+        self._advance(0, "Working")
+
+    def _advance(self, share: float, message: str) -> None:
+        self.bar.setMaximum(1000 if share else 0)  # it sweeps to and fro until the first step ends
+        self.bar.setValue(round(1000 * share))
+        now = monotonic()
+        if share != self._share and share >= _TELLING_SHARE and now - self._started > _TELLING_SECONDS:
+            self._share, self._ends = share, self._started + (now - self._started) / share
+        left = self._ends - now
+        about = f"{math.ceil(left / 60)} min" if left > 90 else f"{5 * math.ceil(left / 5)} s"
+        self.message.setText(f"{message}…" * bool(message) + f" about {about} left" * (left > 0))
 
 
 class JobBar(QWidget):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self.error = Banner("error")
-        self.cancel = button("Cancel", runner.cancel)
-        self._bar = QProgressBar(maximum=1000, textVisible=False)
-        self._message = label(look="muted", wrap=False)
-        self._running = holder(row(self._message, self._bar, self.cancel))
+        self.error, self._running = Banner("error"), JobLine(runner)
+        self.cancel = self._running.cancel
         self._running.hide()
         self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._delay.timeout.connect(self._reveal)
         self.setLayout(column(self._running, self.error))
-        runner.progressed.connect(self._advance)
         runner.busy_changed.connect(self._set_busy)
         runner.failed.connect(self.fail)
         self._set_busy(runner.busy)
@@ -34,7 +62,6 @@ class JobBar(QWidget):
     def _set_busy(self, busy: bool) -> None:
         if busy:
             self.error.say("")
-            self._advance(0, "Working")
             self._delay.start()
         else:
             self._delay.stop()
@@ -50,8 +77,3 @@ class JobBar(QWidget):
         # Showing a widget that has no parent yet would open a window of its own.
         if not wanted or self.parent():
             self.setVisible(wanted)
-
-    def _advance(self, share: float, message: str) -> None:
-        self._bar.setMaximum(1000 if share else 0)  # it sweeps to and fro until the first step ends
-        self._bar.setValue(round(1000 * share))
-        self._message.setText(f"{message}…" if message else "")

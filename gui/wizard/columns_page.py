@@ -21,6 +21,7 @@ from gui.widgets.basics import Banner, column, label, tooltip
 from gui.widgets.role_names import ROLES
 
 TARGET, NAME, UNIT, KIND, ROLE, VALUES, BLANKS, REMARK = range(8)
+_REMARK_LETTERS = 48  # on one line
 _HEADINGS = (
     ("Target", 62, "What the models are to predict."),
     ("Column", 210, "Its name, without the unit."),
@@ -46,7 +47,6 @@ class ColumnsPage(QWidget):
         self.menu = QMenu(self, toolTipsVisible=True)
         self.grid = QTableWidget(0, len(_HEADINGS))
         self.grid.setAccessibleName("Columns")
-        self.grid.setWordWrap(False)
         self.grid.setTabKeyNavigation(False)
         self.grid.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.grid.verticalHeader().hide()
@@ -81,6 +81,7 @@ class ColumnsPage(QWidget):
                     items[TARGET].setIcon(circles[one.role is Role.TARGET])
                 for place, item in enumerate(items):
                     self.grid.setItem(position, place, item)
+                self.grid.setRowHeight(position, 44 if len(one.reason) > _REMARK_LETTERS else 28)
                 if first and one.role is Role.TARGET:
                     self.grid.setCurrentCell(position, NAME)
 

@@ -14,11 +14,15 @@ from engine import study
 from engine.data.table import Column, Role
 from engine.examples import EXAMPLES
 from engine.models import catalog
+from engine.presets import preset
 from engine.project.project import Project
 from engine.recipe import ModelChoice, Scheme, Search, Tuning, Validation
 from engine.result import Part
 from gui import theme
 from gui.exhibits.exhibit import Figure
+from gui.jobs import Runner
+from gui.pages.models.settings import SettingsForm
+from gui.widgets.job_bar import JobLine
 from gui.window import SCREENS, Window
 from gui.wizard.wizard import ImportWizard
 from tests.simulated import recipe_for, rock_table
@@ -276,3 +280,66 @@ def test_giving_up_on_another_validation_file_keeps_the_first(window):
     page.method.file_requested.emit()
     page.findChild(ImportWizard).reject()
     assert page.recipe.validation.other_table is first
+
+
+def test_a_study_in_training_shows_on_every_screen_and_is_cancelled_from_there(qtbot, window):
+    table = rock_table(400)
+    window.session.open(Project(table))
+    window.session.train(recipe_for(table, ENDLESS))
+    assert not window.status.training.isVisible()
+    page = window.go("explain")
+    assert "is training" in page.hint.text()
+    click(qtbot, window.status.training.cancel)
+    assert not window.session.training.busy and not window.status.training.isVisible()
+    assert "cancelled" in window.status.currentMessage() and "no study yet" in page.hint.text()
+
+
+def test_the_time_left_follows_from_the_share_done(qtbot, window, monkeypatch):
+    runner, now = Runner(window), [100.0]
+    monkeypatch.setattr("gui.widgets.job_bar.monotonic", lambda: now[0])
+    line, texts = JobLine(runner), []
+    for seconds, share in ((2, 0.2), (10, 0.25), (20, 0.25), (100, 0.3), (500, 0.3)):
+        now[0] = 100.0 + seconds
+        runner.progressed.emit(share, "Fitting")
+        texts.append(line.message.text().removeprefix("Fitting…"))
+    assert texts == ["", " about 30 s left", " about 20 s left", " about 4 min left", ""]
+
+
+def test_another_study_never_opens_on_training_scores(qtbot, window, project, pool):
+    window.session.open(project)
+    window.page.topics.part.pick(Part.TRAIN)
+    window.page.gallery.choose("Residuals")
+    table = rock_table(40)
+    window.session.open(
+        Project(table).with_new_study(study.run(table, recipe_for(table, "linear"), pool=pool))
+    )
+    assert window.page.gallery.view.exhibit.title == "Cross-validated scores"
+
+
+def test_another_model_is_shown_from_the_inside_too(window, project):
+    window.session.open(project)
+    page = window.page
+    page.topics.model.pick("linear")
+    page.gallery.choose(page.gallery.names[page.gallery.names.index("Would more tests help?") + 1])
+    page.topics.model.pick("lightgbm")
+    assert (
+        page.gallery.topic.name == page.gallery.names[page.gallery.names.index("Would more tests help?") + 1]
+    )
+
+
+def test_train_again_without_one_of_the_inputs_leads_to_the_models_screen(qtbot, window, project):
+    table = project.table
+    window.session.open(replace(project, table=replace(table, columns=table.columns[1:])))
+    click(qtbot, next(b for b in window.page.findChildren(QPushButton) if b.text() == "Train again"))
+    assert window.page is window.pages["models"] and "no longer has UCS" in window.status.currentMessage()
+
+
+def test_editing_a_presets_grid_keeps_the_rest_of_it(qtbot):
+    form, edits = SettingsForm(), []
+    qtbot.addWidget(form)
+    form.edited.connect(edits.append)
+    form.show_choice(next(choice for choice in preset("rockfill").models if choice.key == "random-forest"))
+    form.grids["max_features"].end(False)
+    qtbot.keyClicks(form.grids["max_features"], ", 2")
+    assert edits[-1].tuning.grid["n_estimators"] == ("50", "150")
+    assert form.fields["n_estimators"].placeholderText() == "searched"

@@ -149,4 +149,5 @@ def test_a_closed_projects_refits_do_not_hold_up_the_next(window, awkward):
     page.compute.click()
     assert page.answers.refits.busy
     window.session.open(awkward)
-    assert "Press Compute" in window.go("explain").gallery.view.message.text()
+    window.go("explain").gallery.choose("Drop one: table")
+    assert "Press Compute" in page.gallery.view.message.text()

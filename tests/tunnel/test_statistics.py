@@ -166,9 +166,7 @@ def test_the_band_holds_about_eight_simulated_drives_in_ten(pool):
 
 
 def test_on_queens_a_line_is_within_five_percent_and_beats_the_average_rate(shared, pool):
-    for _, (p10, p50, p90), average in benchmark.backtests(
-        benchmark.queens(log_alpha=True), "linear", pool
-    ):
+    for _, (p10, p50, p90), average in benchmark.backtests(benchmark.queens(log_alpha=True), "linear", pool):
         assert p10 < 1 < p90 and abs(p50 - 1) < 0.05
         assert 0.13 < 1 - average < 0.17
 

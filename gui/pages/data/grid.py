@@ -33,7 +33,6 @@ class Grid(QTableView):
         self.setModel(self.cells)
         self.setAccessibleName("Data grid")
         self.setTabKeyNavigation(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         columns, rows = self.horizontalHeader(), self.verticalHeader()
         for header in (columns, rows):
             # To paint itself, a header asks about every cell of a selected column; so it is shown none.

@@ -136,7 +136,7 @@ class DataPage(Page):
         if not notes:
             self.notes.say("Every cell was read as it stands.")
         self.changes.clear()
-        for line in table.history[::-1] or ["Nothing has been changed. The source file never is."]:
+        for line in table.history[::-1] or ["No changes yet. Rockcast never alters your source file."]:
             self.changes.say(line)
         self._title(self.notes, "Notes", len(notes))
         self._title(self.changes, "Changes", len(table.history))

@@ -100,5 +100,5 @@ class CatalogPanel(QWidget):
 
     def _name(self, key: str) -> None:
         choice = self.choices[key]
-        mark = " (tuned)" if choice.tuning else " (edited)" if choice.settings else ""
+        mark = " (tuned)" if choice.tuning else " (adjusted)" if choice.settings else ""
         self.items[key].setText(0, catalog.entry(key).name + mark)

@@ -74,8 +74,9 @@ class InputsPanel(QWidget):
                     item.setToolTip(place, tooltip(f"{c.label}\n{c.reason}".strip()))
                 item.setForeground(1, self.palette().placeholderText())
         reasons = [f"{c.name}: {c.reason}" for c in self._columns if c.reason and c.role is Role.IGNORE]
-        more = f"\n… and {len(reasons) - 2} more: point at a column to see why." if len(reasons) > 2 else ""
-        self._left_out.setText("\n".join(reasons[:2]) + more)
+        room = max(2, 10 - len(self._columns) // 2)
+        more = [f"… and {len(reasons) - room} more: point at a column to see why."] * (len(reasons) > room)
+        self._left_out.setText("\n".join(reasons[:room] + more))
         self._left_out.setVisible(bool(reasons))
         self._show_directions()
 

@@ -11,7 +11,7 @@ from engine.data.table import Role, Table
 from engine.defaults import default_recipe
 from engine.models import catalog
 from engine.presets import PRESETS, apply_preset
-from engine.recipe import ModelChoice, Recipe
+from engine.recipe import ModelChoice, Recipe, Scheme
 from engine.result import Result
 from gui.dialogs.training import may_train
 from gui.jobs import Runner
@@ -189,6 +189,8 @@ def _outlook(result: Result) -> list[str]:
     for preset in PRESETS:
         if preset.key == recipe.preset:
             lines.append(f"The paper's method: {preset.description}")
+            if result.layout.scheme is not Scheme.RANDOM:
+                lines.append('Its own figures will be under "Test, random split".')
         elif example and not recipe.preset and preset.key == example.preset:
             lines.append(f'To repeat the paper behind this example, choose "{preset.name}" under Method.')
     if sampled := [f"{e.name} ({e.most_rows:,})" for e in entries if e.most_rows and rows > e.most_rows]:

@@ -70,7 +70,8 @@ class SettingsForm(QWidget):
             add_fields(
                 self._form, ("Tune", self.search), ("Trials", self.trials), ("Time limit", self.seconds)
             )
-            self.grids = {s.name: self._grid_field(s, tuning) for s in entry.settings if s.grid or s.search}
+            searchable = [s for s in entry.settings if s.grid or s.search or s.name in tuning.grid]
+            self.grids = {setting.name: self._grid_field(setting, tuning) for setting in searchable}
             add_fields(self._form, *((entry.setting(name).label, line) for name, line in self.grids.items()))
             for signal in (
                 self.search.currentIndexChanged,
@@ -119,6 +120,7 @@ class SettingsForm(QWidget):
         }
         grid: dict[str, tuple[Value, ...]] = {name: values for name, values in typed.items() if values}
         self._change(tuning=Tuning(Search.GRID, grid))
+        self._show_budget()
 
     def _set(self, setting: Setting, value: Value) -> None:
         """A value that is not valid is kept as typed, so that training refuses it rather than ignores it."""
@@ -144,6 +146,12 @@ class SettingsForm(QWidget):
             self._form.setRowVisible(field, self.search.value is Search.OPTUNA)
         for line in self.grids.values():
             self._form.setRowVisible(line, self.search.value is Search.GRID)
+        grid = self._choice.tuning.grid if self._choice.tuning and self.search.value is Search.GRID else {}
+        for setting in catalog.entry(self._choice.key).settings:
+            if isinstance(typed := self.fields[setting.name], QLineEdit):
+                typed.setPlaceholderText(
+                    "searched" if setting.name in grid else setting.text(setting.default)
+                )
 
     def _reset(self) -> None:
         self.show_choice(ModelChoice(self._choice.key))

@@ -37,8 +37,8 @@ class ResultsPage(Page):
         self.training_bar, self.progress = JobBar(session.training), ModelProgress()
         self.warnings, self._figures = Banner(), row(spacing=8)
         self.gallery = Gallery(session)
-        self.parity = ExhibitView(session)
-        self.gallery.cards.addWidget(self.parity, 1)
+        self.glance = ExhibitView(session)
+        self.gallery.cards.addWidget(self.glance, 1)
         self.gallery.chosen.connect(self._fill_spare_room)
         self.gallery.contents.itemClicked.connect(self._resume)
         self.topics = Topics(self.gallery)
@@ -50,8 +50,9 @@ class ResultsPage(Page):
         self.to_report = button("Report…", lambda: session.page_requested.emit("report"))
         self.header.addWidget(self.use_random)
         self.header.addWidget(self.to_report)
-        self.body.addLayout(column(self.progress, self._figures, self.warnings, JobBar(self._learning)))
+        self.body.addLayout(column(self.progress, self._figures, self.warnings))
         self.body.addWidget(self.gallery, 1)
+        self.body.addWidget(JobBar(self._learning))
         # Above the rest, so that a failure shows even when there is no study.
         self.frame.insertWidget(0, self.training_bar)
         session.training.busy_changed.connect(self.invalidate)
@@ -121,11 +122,14 @@ class ResultsPage(Page):
         """A short table of scores leaves room to see the recommended model's predictions too."""
         result, view = self._shown, self.gallery.view
         spare = topic == "Scores" and not self.session.training.busy and result and len(result.fitted) <= 3
-        self.parity.setVisible(bool(spare))
+        self.glance.setVisible(bool(spare))
         caption = max(view.caption.heightForWidth(self.width() - 260), 0)
         view.setMaximumHeight(100 + caption + 26 * len(view.table.sheet) if spare else 100_000)
         if spare and result:
-            self.parity.show_exhibit(Predicted(result, result.model(), self.topics.part.value).parity())
+            shown = Predicted(result, result.model(), self.topics.part.value)
+            self.glance.show_exhibit(
+                shown.series() if result.layout.scheme is Scheme.BLOCKED else shown.parity()
+            )
 
     def _resume(self) -> None:
         """A click on a topic whose job was cancelled starts it again."""

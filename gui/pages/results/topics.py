@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox
 
 from engine import summary
 from engine.result import Part, Result
+from engine.samples import Samples
 from engine.validation.metrics import METRICS
 from gui.exhibits import compared, components, fitting, results
 from gui.exhibits.exhibit import Exhibit
@@ -23,6 +25,7 @@ _RANKED_ON = {
 
 class Topics:
     def __init__(self, gallery: Gallery) -> None:
+        self._samples: Samples | None = None
         self.model = Choice(tip="The model to show.")
         self.part = Choice(tip="The rows that are scored, and by which fit.")
         self.ranked_on = Choice(tip="The parts of the data that earn points.")
@@ -51,6 +54,10 @@ class Topics:
         if result.fitted:
             self.model.pick(result.model().key)
         self.part.offer((summary.PART_NAMES[part], part) for part in summary.parts(result))
+        if result.samples is not self._samples:  # another study must never open on its training scores
+            self._samples = result.samples
+            with QSignalBlocker(self.part):
+                self.part.pick(Part.CV)
         self.ranked_on.offer((_RANKED_ON[on[-1]], on) for on in results.rankings(result))
         for key, action in self._actions.items():
             action.setChecked(key in result.recipe.metrics)
