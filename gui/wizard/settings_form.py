@@ -118,7 +118,7 @@ class SettingsForm(QWidget):
         )
         separator = _guess(grid and SEPARATORS.get(grid.separator, grid.separator), not settings.separator)
         self.separator.offer([(separator, ""), *((name, sign) for sign, name in SEPARATORS.items())])
-        encoding = _guess(grid and grid.encoding, not settings.encoding)
+        encoding = _guess(grid and grid.encoding.replace("Windows-", "cp"), not settings.encoding)
         self.encoding.offer([(encoding, ""), *((name, codec) for codec, name in _ENCODINGS.items())])
         for name in self._choices:
             getattr(self, name).pick(getattr(settings, name))
