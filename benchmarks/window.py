@@ -99,12 +99,11 @@ class Tour:
     def forecast(self) -> None:
         import numpy as np
 
-        from engine.tunnel import profile
         from engine.tunnel.drive import Drive, Scenario, Utilisation
         from engine.tunnel.ranges import Range
 
         page, table = self.visit("tunnel"), self.session.table
-        ahead = profile.rows_of(table, np.arange(len(table)) >= len(table) / 2)
+        ahead = table.take(np.arange(len(table) // 2, len(table)))
         drive = Drive(ahead, scenarios=(Scenario(utilisation=Utilisation(Range(0.3, 0.35, 0.42))),))
         self.step("  Forecast", partial(self.session.update_study, self.session.study.result, drive=drive))
         assert page.forecaster.current, page.forecaster.problem
