@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from engine import wording
+from engine.arrays import Mask
 from engine.data.table import Table
+from engine.data.units import convert
 
 Value = bool | int | float | str | None
 
@@ -66,6 +69,29 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """The rows whose chainage, or ring number, lies between two values."""
+
+    column: str
+    low: float
+    high: float
+    unit: str = ""
+
+    @property
+    def text(self) -> str:
+        span = f"{wording.short(self.low, 4)} to {wording.short(self.high, 4)}"
+        return f"{span} {self.unit}" if self.unit else f"{self.column} {span}"
+
+    def rows(self, table: Table) -> Mask:
+        column = table.column(self.column)
+        values = column.values
+        if self.unit and column.unit and column.unit != self.unit:
+            values = convert(values, column.unit, self.unit)
+        slack = 1e-9 * max(abs(self.low), abs(self.high))
+        return (values >= self.low - slack) & (values <= self.high + slack)
+
+
+@dataclass(frozen=True)
 class Recipe:
     target: str
     inputs: tuple[str, ...]
@@ -77,3 +103,4 @@ class Recipe:
     monotone: dict[str, int] = field(default_factory=dict)
     metrics: tuple[str, ...] = ("r2", "rmse", "mae", "vaf", "a20")  # shown, and counted in Zorlu's ranking
     preset: str = ""
+    withheld: Stretch | None = None  # not learnt from, so that a backtest can forecast it

@@ -51,11 +51,14 @@ def check(recipe: Recipe, samples: Samples) -> None:
         raise UserError(f'No input varies, so there is nothing to predict "{target.name}" from.')
 
 
-def notes(table: Table, samples: Samples) -> tuple[str, ...]:
+def notes(table: Table, recipe: Recipe, samples: Samples) -> tuple[str, ...]:
     """Every row that was not used, and every cell that was filled."""
     found = []
     blank = np.isnan(table.column(samples.target.name).values) & ~table.excluded
-    for rows, why in ((blank, f"no {samples.target.name}"), (table.excluded, "excluded")):
+    unused = [(blank, f"no {samples.target.name}"), (table.excluded, "excluded")]
+    if stretch := recipe.withheld:
+        unused.append((stretch.rows(table) & ~blank & ~table.excluded, f"{stretch.text}, for the backtest"))
+    for rows, why in unused:
         if amount := int(rows.sum()):
             listed = f"sheet {wording.rows(table.rows[rows])}"
             found.append(f"{wording.count(amount, 'row')} not used ({why}): {listed}.")

@@ -91,6 +91,7 @@ class Result:
     validation_set: Samples | None = None
     notes: tuple[str, ...] = ()  # rows left out, blanks filled
     versions: dict[str, str] = field(default_factory=dict)  # of Rockcast and the libraries that fitted it
+    table: Table | None = None  # as it was then
 
     @property
     def fitted(self) -> tuple[ModelResult, ...]:

@@ -80,7 +80,7 @@ class Samples:
 
 
 def select(table: Table, recipe: Recipe) -> Samples:
-    """The recipe's columns, on every row that has a target and is not excluded."""
+    """The recipe's columns, on every row that has a target and is neither excluded nor withheld."""
     target = require_target(table.column(recipe.target))
     inputs = tuple(dict.fromkeys(table.column(name) for name in recipe.inputs))
     if target in inputs:
@@ -93,7 +93,8 @@ def select(table: Table, recipe: Recipe) -> Samples:
     if chainage and chainage.has_levels:
         raise UserError(f'The chainage must be a number or a date, but "{chainage.name}" holds text.')
     everything = Samples(inputs, target, np.arange(len(table)), table.rows, chainage, group)
-    samples = everything.take(~table.excluded & ~np.isnan(target.values))
+    unused = table.excluded | recipe.withheld.rows(table) if recipe.withheld else table.excluded
+    samples = everything.take(~unused & ~np.isnan(target.values))
     if not len(samples):
         raise UserError(f'No row has a value of "{target.name}".')
     if np.ptp(samples.y) == 0:

@@ -75,8 +75,9 @@ def prepare(table: Table, recipe: Recipe) -> Result:
         method,
         ModelResult(BASELINE),
         validation_set=validation_set,
-        notes=(*recipe_checks.notes(table, selected), *file_notes(recipe, validation_set)),
+        notes=(*recipe_checks.notes(table, recipe, selected), *file_notes(recipe, validation_set)),
         versions={"Rockcast": VERSION} | _library_versions(),
+        table=table,
     )
 
 

@@ -50,7 +50,10 @@ class Project:
     def with_new_study(self, result: Result) -> Project:
         names = {study.name for study in self.studies}
         candidates = (f"{result.samples.target.name} study {n}" for n in range(1, len(names) + 2))
-        study = Study(next(name for name in candidates if name not in names), result)
+        name = next(name for name in candidates if name not in names)
+        if stretch := result.recipe.withheld:
+            name = wording.unused_name(f"Backtest {stretch.text}", names)
+        study = Study(name, result)
         return replace(self, studies=(*self.studies, study), current=len(self.studies))
 
     def with_study(self, study: Study) -> Project:

@@ -95,7 +95,7 @@ class ModelsPage(Page):
         self._delay.start()
 
     def show_recipe(self, recipe: Recipe) -> None:
-        self._base = recipe
+        self._base = replace(recipe, withheld=None)  # only the Tunnel screen makes backtests
         self.preset.pick(recipe.preset)
         for panel in (self.inputs, self.catalog, self.method):
             panel.show_recipe(recipe)
