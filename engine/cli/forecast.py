@@ -13,7 +13,7 @@ from engine.cli.terminal import print_json, progress_lines
 from engine.errors import UserError
 from engine.project.file import load, save
 from engine.result import Result
-from engine.tunnel import profile, rates, sheets, statements
+from engine.tunnel import profile, rates, rings, sheets, statements
 from engine.tunnel.calendar import Calendar, parse_date, parse_holiday
 from engine.tunnel.drive import Drive, Face, Rate, Scenario, Stoppage, Utilisation
 from engine.tunnel.forecast import Forecast, forecast, with_errors
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ground = parser.add_argument_group("profile").add_argument
     ground("--from", dest="first", type=float, metavar="M", help="use only the rows from this chainage")
     ground("--to", dest="last", type=float, metavar="M", help="and up to this one")
+    ground("--ring-length", type=float, metavar="M", help="for a profile that has ring numbers only")
     ground("--gaps", choices=("unknown", "omit"), default="unknown", help="forecast gaps, or leave them out")
     rate = parser.add_argument_group("rate").add_argument
     rate("--study", metavar="NAME", help="by default, the one on show when the project was saved")
@@ -85,6 +86,10 @@ def run(args: argparse.Namespace) -> None:
             "A penetration rate needs --utilisation, the share of working time spent boring, such as 0.35."
         )
     table = read_table(args.profile, args, keep_ranges=True)
+    if numbers := rings.only_rings(table, result.samples):
+        if args.ring_length is None:
+            raise UserError("The profile has ring numbers but no chainage; give --ring-length in metres.")
+        table = rings.with_chainages(table, numbers, args.ring_length)
     if args.first is not None or args.last is not None:
         chosen = profile.rows_between(table, result.samples, args.first, args.last)
         table = replace(table.take(chosen), notes=table.notes)
@@ -194,4 +199,5 @@ def _as_text(found: Forecast) -> str:
     tables = (sheets.outcome(found), sheets.uncertainties(found), sheets.slowest(found, 5))
     assumed = "\n".join(f"{topic}: {words}" for topic, words in statements.assumptions(found))
     blocks = [f"{sheet.title}\n{sheet.as_text()}" for sheet in tables if len(sheet)]
-    return "\n\n".join([statements.headline(found), *blocks, assumed])
+    answer = f"{statements.headline(found)}\n{statements.against_the_log(found)}".strip()
+    return "\n\n".join([answer, *blocks, assumed])

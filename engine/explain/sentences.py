@@ -31,6 +31,12 @@ def value_of(column: Column, value: float, digits: int = 3) -> str:
     return f"{shown} {column.unit}".strip()
 
 
+def range_of(column: Column) -> str:
+    """Of a column that has values."""
+    low, high = (value_of(column, value, 4) for value in (column.known.min(), column.known.max()))
+    return f"{low.removesuffix(' ' + column.unit)} to {high}"
+
+
 def not_causal(columns: Sequence[Column]) -> str:
     names = [column.name for column in columns if column.role is Role.MACHINE]
     if not names:

@@ -66,13 +66,24 @@ def tab_names(titles: Sequence[str]) -> list[str]:
     """Excel wants them short, distinct in any case, and free of some signs."""
     names: dict[str, str] = {"history": ""}  # reserved
     for title in titles:
-        stem = " ".join(re.sub(r"[\\/*?:\[\]']", " ", NOT_IN_XML.sub("", title)).split()) or "Table"
-        name, copy = stem[:_LONGEST_TAB].strip(), 1
+        stem = (
+            " ".join(re.sub(r"[\\/*?:\[\]]", " ", NOT_IN_XML.sub("", title)).replace("'", "’").split())
+            or "Table"
+        )
+        name, copy = _cut(stem, _LONGEST_TAB), 1
         while name.casefold() in names:
             copy += 1
-            name = f"{stem[: _LONGEST_TAB - 4].strip()} {copy}"
+            name = f"{_cut(stem, _LONGEST_TAB - 4)} {copy}"
         names[name.casefold()] = name
     return list(names.values())[1:]
+
+
+def _cut(text: str, most: int) -> str:
+    """After a whole word, unless that loses over half."""
+    if len(text) <= most:
+        return text
+    end = text.rfind(" ", most // 2, most + 1)
+    return text[: end if end > 0 else most].rstrip(" ,") or "Table"
 
 
 def _plain(field: Field) -> list[Any]:

@@ -28,7 +28,7 @@ def export(batch: Batch, path: Path, progress: Progress = silent) -> None:
     """The table's own columns, then the predictions, under names that scripts can rely on."""
     check_export_name(path)
     found = batch.estimates
-    fields = [_field(column, column.header or column.label) for column in batch.table.columns]
+    fields = [column_field(column, column.header or column.label) for column in batch.table.columns]
     fields = [replace(f, name=f"{f.name} (input)") if f.name.casefold() in _ADDED else f for f in fields]
     added: tuple[Any, ...] = (found.predicted, found.lower, found.upper, found.outside.tolist(), found.notes)
     sheet = Sheet("Predictions", (*fields, *map(Field, _ADDED, added)))
@@ -47,14 +47,14 @@ def batch_sheet(batch: Batch, inputs: bool = True) -> Sheet:
     """For reading: the answer first, then the inputs as the model took them."""
     found, target = batch.estimates, batch.result.samples.target
     fields = [Field("Row", batch.table.rows, help="The row's number in its sheet.")]
-    fields += [_field(column) for column in batch.places]
+    fields += [column_field(column) for column in batch.places]
     fields += _answer_fields(target, found.predicted, found.lower, found.upper, found.level)
     if not np.isnan(batch.measured).all():
         fields.append(Field(wording.labelled("Measured", target.unit), batch.measured))
     if found.outside.any():
         fields.append(Field("Warning", found.notes, help="Why the interval may not hold for this row."))
     if inputs:
-        fields += [_field(column) for column in batch.inputs]
+        fields += [column_field(column) for column in batch.inputs]
     return Sheet(f"Predicted {wording.subject(target.name)}", tuple(fields), " ".join(batch.remarks))
 
 
@@ -79,8 +79,8 @@ def similar_sheet(samples: Samples, rows: Indices) -> Sheet:
     places = [c for c in (near.group, near.chainage) if c and c.name not in (i.name for i in near.inputs)]
     fields = [Field("Row", near.rows, help="The sample's row in the log.")]
     fields += [
-        _field(near.target, f"Measured {wording.subject(near.target.label)}"),
-        *map(_field, (*places, *near.inputs)),
+        column_field(near.target, f"Measured {wording.subject(near.target.label)}"),
+        *map(column_field, (*places, *near.inputs)),
     ]
     return Sheet("Most similar measured samples", tuple(fields))
 
@@ -121,7 +121,7 @@ def _about(batch: Batch) -> Sheet:
     return Sheet.of_rows("About", ("Item", "Meaning"), rows)
 
 
-def _field(column: Column, name: str = "") -> Field:
+def column_field(column: Column, name: str = "") -> Field:
     values: Sequence[Any] | np.ndarray = column.values
     if column.has_levels:
         values = np.array([*column.levels, None], object)[column.codes]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.arrays import Vector
 from engine.errors import UserError
 from engine.progress import Progress, part, silent
 from engine.result import ModelResult, Result
@@ -38,6 +39,7 @@ class Outlook:
     schedule: Schedule  # from the start of the profile
     reforecast: Reforecast | None  # from the face
     spreads: dict[Uncertainty, float]  # days from P10 to P90 were it the only uncertainty, widest first
+    measured: Schedule | None  # one run at the rates that the profile logged, and the median utilisation
 
     @property
     def latest(self) -> Schedule:
@@ -163,7 +165,17 @@ def _outlook(
         days = calendar.days(calendar.with_learning(np.quantile(totals, PERCENTILES)))
         spreads[source] = float(days[2] - days[0])
     spreads = dict(sorted(spreads.items(), key=lambda pair: -pair[1]))
-    return Outlook(scenario, model, errors, stretches, timetable, schedule, reforecast, spreads)
+    measured = _as_measured(stretches, timetable, simulation.edges)
+    return Outlook(scenario, model, errors, stretches, timetable, schedule, reforecast, spreads, measured)
+
+
+def _as_measured(stretches: Stretches, timetable: Timetable, edges: Vector) -> Schedule | None:
+    """A stretch with no measured rate takes the time that was expected."""
+    if stretches.miss is None:
+        return None
+    hours = np.where(np.isnan(stretches.measured_hours), stretches.boring_hours, stretches.measured_hours)
+    reached = np.interp(edges, stretches.work.edges, np.r_[0, stretches.at_work(hours).cumsum()])
+    return timetable.schedule(edges, hours.sum(keepdims=True), np.diff(reached)[None])
 
 
 def _stretches(

@@ -19,6 +19,7 @@ class Geology:
     classes: Indices  # into `names`; −1 where there is none
     names: tuple[str, ...]
     graded: bool
+    series: tuple[int, ...]  # each name's place among the column's levels, which gives it its colour
 
     def describe(self, segment: int) -> str:
         value = self.column.text(self.values[segment])
@@ -55,7 +56,9 @@ def geology(forecast: Forecast, name: str = "") -> Geology:
         spans = (f"{wording.number(limits[i])}–{wording.number(limits[i + 1])}" for i in range(_GRADES))
         names = [f"{column.name} {span} {column.unit}".strip() for span in spans]
     graded = not column.nominal and len(names) <= _GRADES + 1
-    return Geology(column, values, classes, tuple(names), graded)
+    few = column.has_levels and len(column.levels) <= _MOST_NAMES
+    series = map(int, distinct) if few else range(len(names))
+    return Geology(column, values, classes, tuple(names), graded, tuple(series))
 
 
 def _named(column: Column, value: float) -> str:

@@ -22,6 +22,10 @@ MOST_ROWS = 200_000
 _MOST_CLASSES = 20
 _MOST_LENGTH = 1e6  # m
 RPM = Column("RPM", np.zeros(0), unit="rpm", role=Role.MACHINE, quantity="rpm")
+ENDS = tuple(
+    Column(name, np.zeros(0), unit="m", role=Role.CHAINAGE, quantity=f"chainage-{name.lower()}")
+    for name in ("From", "To")
+)
 
 
 @dataclass(frozen=True, eq=False)

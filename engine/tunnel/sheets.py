@@ -9,6 +9,7 @@ from engine.sheet import Field, Sheet
 from engine.tunnel import statements
 from engine.tunnel.alignment import metres
 from engine.tunnel.calendar import written
+from engine.tunnel.drive import Rate
 from engine.tunnel.forecast import Forecast
 from engine.tunnel.schedule import Schedule
 
@@ -23,7 +24,8 @@ def outcome(forecast: Forecast) -> Sheet:
     if outlook.reforecast:
         cases = [(" from the face", outlook.reforecast.schedule), (" as first forecast", outlook.schedule)]
     caption = f"Of {forecast.drive.runs:,} simulated drives over {metres(outlook.stretches.length)} m."
-    caption = f"{caption} {statements.against_the_log(forecast)}".strip()
+    if forecast.rate is Rate.PENETRATION:
+        caption += " Hours and days are ranked separately: only the days include the utilisation."
     if outlook.reforecast:
         caption += " From the face, the hours are those still to come; days count from the start."
     return Sheet(
@@ -37,7 +39,7 @@ def outcome(forecast: Forecast) -> Sheet:
                 np.concatenate([s.boring_hours for _, s in cases]),
                 help="Σ length ÷ rate.",
             ),
-            Field("Days", np.concatenate([s.days for _, s in cases]), help=_DAYS),
+            Field("Calendar days", np.concatenate([s.days for _, s in cases]), help=_DAYS),
         ),
         caption,
         emphasised=(1,),
@@ -49,7 +51,7 @@ def scenarios(forecast: Forecast) -> Sheet:
     fields = [
         Field("Scenario", [outlook.scenario.name for outlook in forecast.outlooks]),
         *(Field(n, [s.dates[i] for s in schedules], written, _MEANINGS[i]) for i, n in enumerate(NAMES)),
-        Field("Days", [s.days[1] for s in schedules], help=f"P50. {_DAYS}"),
+        Field("Calendar days", [s.days[1] for s in schedules], help=f"P50. {_DAYS}"),
         Field(forecast.hours_name, [s.boring_hours[1] for s in schedules], help="P50."),
     ]
     if deadline:
@@ -81,7 +83,7 @@ def slowest(forecast: Forecast, count: int = 8) -> Sheet:
     before = np.r_[0, stretches.working_hours.cumsum()] / hours_a_day
     lengths, days = along.edges[after] - along.edges[first], before[after] - before[first]
     return Sheet(
-        "Stretches that cost the most time",
+        "Slow stretches",
         (
             Field("From (m)", along.chainage(along.edges[first]), metres),
             Field("To (m)", along.chainage(along.edges[after]), metres),
@@ -89,7 +91,7 @@ def slowest(forecast: Forecast, count: int = 8) -> Sheet:
             Field("Advance (m/day)", lengths / days, help="Expected, per working day."),
             Field("Working days", days),
             Field(
-                "Days lost",
+                "Working days lost",
                 [run[2] / hours_a_day for run in found],
                 "{:.1f}".format,
                 help="Beyond the drive's average pace.",
@@ -103,12 +105,29 @@ def slowest(forecast: Forecast, count: int = 8) -> Sheet:
 def uncertainties(forecast: Forecast) -> Sheet:
     spreads = forecast.shown.spreads
     return Sheet(
-        "Uncertainties that cost the most time",
+        "Uncertainties",
         (
             Field("Uncertainty", [str(source) for source in spreads]),
-            Field("P10 to P90 (days)", list(spreads.values()), help="Were this the only uncertainty."),
+            Field(
+                "P10 to P90 (calendar days)", list(spreads.values()), help="Were this the only uncertainty."
+            ),
         ),
         "The band that each would give by itself, over the whole drive. They combine to less than their sum.",
+    )
+
+
+def unseen(forecast: Forecast) -> Sheet:
+    stretches, inputs = forecast.shown.stretches, forecast.result.samples.inputs
+    shares = stretches.beyond_shares
+    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist()
+    rows = [(inputs[i].name, shares[i], *statements.ranges(forecast, i)) for i in order]
+    if combined := forecast.profile.along.lengths[stretches.outside & ~stretches.beyond.any(axis=1)].sum():
+        rows.append(("Only their combination", combined / stretches.length, "", ""))
+    return Sheet.of_rows(
+        "Outside what the model has seen",
+        ("Input", "Length (%)", "In the profile", "In training"),
+        [(name, 100 * share, *ranges) for name, share, *ranges in rows],
+        "One stretch may be outside in several inputs.",
     )
 
 
@@ -140,16 +159,25 @@ def as_built(forecast: Forecast) -> Sheet:
 def by_stretch(forecast: Forecast) -> Sheet:
     stretches, along, schedule = forecast.shown.stretches, forecast.profile.along, forecast.shown.schedule
     reached = schedule.days_to(along.edges[1:])
-    remarks = ["Gap" if gap else reason for gap, reason in zip(along.gaps, stretches.reasons, strict=True)]
-    name = f"Predicted {wording.subject(forecast.result.samples.target.name)}"
+    remarks = np.where(along.gaps, "Gap", np.where(stretches.outside, "In combination", "")).astype(object)
+    named = np.zeros(len(remarks), bool)
+    for column, beyond in zip(forecast.result.samples.inputs, stretches.beyond.T, strict=True):
+        remarks[beyond & named] += f", {column.name}"
+        remarks[beyond & ~named] = column.name
+        named |= beyond
+    name = wording.subject(forecast.result.samples.target.name)
     return Sheet(
         "Forecast by stretch",
         (
             Field("From (m)", along.chainage(along.edges[:-1]), metres),
             Field("To (m)", along.chainage(along.edges[1:]), metres),
-            Field(wording.labelled(name, forecast.unit), stretches.rates[1], help="On the likely ground."),
+            Field(
+                wording.labelled(name, forecast.unit),
+                stretches.rates[1],
+                help="Predicted, on the likely ground.",
+            ),
             Field(forecast.hours_name, stretches.boring_hours, help="Expected."),
             *(Field(f"Day, {n}", reached[i], help="When its end is reached.") for i, n in enumerate(NAMES)),
-            Field("Outside what was seen", remarks),
+            Field("Unseen inputs", remarks, help="Those outside what the model has seen."),
         ),
     )

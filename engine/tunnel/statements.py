@@ -5,13 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from engine import wording
+from engine.explain.sentences import range_of, value_of
 from engine.tunnel import rates
 from engine.tunnel.alignment import metres
 from engine.tunnel.calendar import written
 from engine.tunnel.drive import Rate, Utilisation
 from engine.tunnel.forecast import Forecast
-from engine.tunnel.log import in_metres
+from engine.tunnel.log import in_metres, is_count
 from engine.tunnel.profile import rpm_among
+
+LEFT_OUT = (
+    "Breakdowns, and ground events such as faults, inflows and collapses, unless they were entered "
+    "as stoppages or are part of the utilisation or the logged rate."
+)
+_LITTLE = 0.05  # of the drive
 
 
 def headline(forecast: Forecast) -> str:
@@ -52,22 +59,69 @@ def progress_so_far(forecast: Forecast) -> str:
     return f"{words}, allowing {change} time in view of that progress."
 
 
+def basis(forecast: Forecast) -> str:
+    """What the dates rest on, for a reader who sees no settings."""
+    outlook = forecast.shown
+    words = f"The forecast is for {_extent(forecast)}. {outlook.scenario.calendar.describe()}"
+    if forecast.rate is Rate.PENETRATION:
+        words += f" Utilisation is assumed to be {_utilisation(forecast)}"
+    if len(outlook.spreads) > 1:
+        words += f" The largest uncertainty is {next(iter(outlook.spreads)).lower()}."
+    return f"{words} {progress_so_far(forecast)}".strip()
+
+
 def against_the_log(forecast: Forecast) -> str:
     """How the forecast did, where the profile has measured rates; else empty."""
     stretches = forecast.shown.stretches
     if stretches.miss is None:
         return ""
-    expected, taken = (wording.number(hours) for hours in stretches.compared_hours)
-    return (
-        f"At the measured rates it took {taken} hours where {expected} were expected: "
-        f"the forecast was {abs(stretches.miss):.1%} too {'slow' if stretches.miss > 0 else 'quick'}."
+    expected, taken = stretches.compared_hours
+    opening = "At"
+    if forecast.result.recipe.withheld and _trained_share(forecast) <= _LITTLE:
+        opening = f"Backtest, trained on {wording.count(len(forecast.result.samples), 'other row')}: at"
+    words = (
+        f"{opening} the measured rates it took {wording.number(taken)} hours where {wording.number(expected)} "
+        f"were expected. The forecast was {abs(stretches.miss):.1%} too {'slow' if stretches.miss > 0 else 'quick'}"
     )
+    # The band is that of the whole drive, and says little about a part of it.
+    share = expected / stretches.boring_hours.sum()
+    low, _, high = forecast.shown.schedule.boring_hours * share
+    if share < 1 - _LITTLE or np.isclose(low, high):
+        return f"{words}."
+    verdict = "held" if low <= taken <= high else "missed"
+    return f"{words}, and P10–P90 ({wording.number(low)} to {wording.number(high)} hours) {verdict}."
 
 
 def outside(forecast: Forecast) -> str:
-    share = forecast.shown.stretches.outside_share
+    """With the input that is outside over the greatest length."""
+    stretches = forecast.shown.stretches
+    share, worst = stretches.outside_share, int(stretches.beyond_shares.argmax())
     amount = f"{share:.0%}" if share >= 0.01 else "Under 1%" if share else "None"
-    return f"{amount} of the length is outside what the model has seen."
+    words = f"{amount} of the length is outside what the model has seen"
+    if not share:
+        return f"{words}."
+    if share - stretches.beyond_shares.sum() > stretches.beyond_shares[worst]:
+        return f"{words}, above all in how its inputs combine."
+    name, (here, seen) = forecast.result.samples.inputs[worst].name, ranges(forecast, worst)
+    return f"{words}, above all in {name}: {here} here, against {seen} in training."
+
+
+def ranges(forecast: Forecast, index: int) -> tuple[str, str]:
+    """An input's values that are outside what was seen, and those that were seen."""
+    stretches, seen = forecast.shown.stretches, forecast.result.samples.inputs[index]
+    own = stretches.ground.inputs[index].take(forecast.profile.along.shares > 0)
+    if not len(seen.known):
+        return "given", "always blank"
+    low, high = seen.known.min(), seen.known.max()
+    if seen.has_levels:
+        new = [f'"{own.text(value)}"' for value in np.setdiff1d(own.known, seen.known)]
+        parts, usual = new[:3], wording.count(len(np.unique(seen.known)), "other value")
+    else:
+        ends = (own.known.min(), own.known.max()) if len(own.known) else (low, high)
+        parts = [f"down to {value_of(seen, ends[0], 4)}"] * bool(ends[0] < low)
+        parts += [f"up to {value_of(seen, ends[1], 4)}"] * bool(ends[1] > high)
+        usual = range_of(seen)
+    return wording.listing(parts + ["blank"] * bool(own.missing)), usual
 
 
 def warnings(forecast: Forecast) -> list[str]:
@@ -90,10 +144,10 @@ def warnings(forecast: Forecast) -> list[str]:
             f"Over {metres(raised)} m the model gives an impossibly low rate; {floor}, half the slowest "
             "in the log, is used there."
         )
-    if (seen := _trained_share(forecast)) > 0.05:
+    if (seen := _trained_share(forecast)) > _LITTLE:
         found.append(
             f"The model was trained on {seen:.0%} of this chainage. If it is the same tunnel, this is no "
-            "test of the forecast: exclude those rows and train again."
+            "test of the forecast: train without those rows."
         )
     if forecast.rate is Rate.ADVANCE and outlook.scenario.utilisation != Utilisation():
         found.append("The utilisation is not applied, because an advance rate already includes it.")
@@ -118,8 +172,7 @@ def assumptions(forecast: Forecast) -> list[tuple[str, str]]:
     """Each with its topic."""
     outlook, along, target = forecast.shown, forecast.profile.along, forecast.result.samples.target
     source = forecast.drive.profile.source
-    start, end = (metres(chainage) for chainage in along.chainage(along.edges[[0, -1]]))
-    profile = f"{metres(outlook.stretches.length)} m, from chainage {start} to {end} m"
+    profile = _extent(forecast)
     profile += f", from {source.label}." if source.file else f", as typed{' (simulated)' * source.simulated}."
     if along.by_station:
         profile += " Each row holds until the next, and the last marks the end."
@@ -143,13 +196,17 @@ def assumptions(forecast: Forecast) -> list[tuple[str, str]]:
         ("Stoppages", f"{planned}." if planned else "None is planned."),
         ("Model error", _errors(forecast)),
         ("As built", progress_so_far(forecast)),
-        (
-            "Left out",
-            "Breakdowns, and ground events such as faults, inflows and collapses, unless they were entered "
-            "as stoppages or are part of the utilisation or the logged rate.",
-        ),
+        ("Left out", LEFT_OUT),
     ]
     return [(topic, words) for topic, words in found if words]
+
+
+def _extent(forecast: Forecast) -> str:
+    along = forecast.profile.along
+    start, end = (metres(chainage) for chainage in along.chainage(along.edges[[0, -1]]))
+    words = f"{metres(forecast.shown.stretches.length)} m, from chainage {start} to {end} m"
+    rings = next((c for c in forecast.profile.table.columns if is_count(c) and len(c.known)), None)
+    return f"{words} (rings {rings.outline})" if rings else words
 
 
 def _settings(forecast: Forecast) -> str:
@@ -189,7 +246,8 @@ def _utilisation(forecast: Forecast) -> str:
     parts = [f"{share.text(100)}% where {given.column} is {name}" for name, share in given.by_class.items()]
     if given.overall:
         parts.append(f"{given.overall.text(100)}% {'elsewhere' if parts else 'of working time'}")
-    return f"{'; '.join(parts)}."
+    ranged = any(share.low < share.high for share in (given.overall, *given.by_class.values()) if share)
+    return f"{'; '.join(parts)}{' (least / likely / greatest)' * ranged}."
 
 
 def _errors(forecast: Forecast) -> str:
@@ -214,6 +272,9 @@ def _errors(forecast: Forecast) -> str:
 def _trained_share(forecast: Forecast) -> float:
     """Of the profile's rows, by length: those within which a sample was logged."""
     chainage, along = forecast.result.samples.chainage, forecast.profile.along
+    rings = next(filter(is_count, forecast.profile.table.columns), None)
+    if chainage and is_count(chainage) and rings:
+        return float(np.average(np.isin(rings.values, chainage.known), weights=along.shares))
     if chainage is None or not forecast.log.in_metres:
         return 0.0
     logged = np.sort(np.round((in_metres(chainage) - along.origin) * along.direction, 6))

@@ -17,7 +17,7 @@ from engine.tunnel.drive import ErrorModel, Utilisation
 from engine.tunnel.ground import LEVELS, SHARES, Ground
 from engine.tunnel.log import Log
 from engine.tunnel.profile import Profile
-from engine.tunnel.ranges import Range
+from engine.tunnel.ranges import Range, triangular
 from engine.tunnel.residuals import P90_DEVIATIONS
 from engine.tunnel.simulation import Work
 from engine.validation.novelty import Novelty
@@ -34,6 +34,7 @@ class Stretches:
     measured: Vector | None  # where the profile is a log that has the target
     speeds: Vector  # one unit of the target in m/h
     reasons: list[str]  # why a segment is outside what the model has seen
+    beyond: Mask  # segments × inputs: the inputs that are outside it by themselves
 
     @cached_property
     def outside(self) -> Mask:
@@ -46,7 +47,11 @@ class Stretches:
 
     @cached_property
     def working_hours(self) -> Vector:
-        return self.boring_hours * (self.work.mix @ (1 / self.work.utilisation[1]))
+        return self.at_work(self.boring_hours)
+
+    def at_work(self, boring_hours: Vector) -> Vector:
+        """Working hours at the median utilisation, as in P50."""
+        return boring_hours * (self.work.mix @ (1 / triangular(np.array(0.5), *self.work.utilisation)))
 
     @property
     def length(self) -> float:
@@ -57,14 +62,22 @@ class Stretches:
     def outside_share(self) -> float:
         return float(self.profile.along.lengths[self.outside].sum() / self.length)
 
+    @cached_property
+    def beyond_shares(self) -> Vector:
+        """By input: the share of the length over which it is outside what was seen."""
+        return self.profile.along.lengths @ self.beyond / self.length
+
+    @cached_property
+    def measured_hours(self) -> Vector:
+        """Boring time at the measured rate; NaN where there is none."""
+        rates = np.nan if self.measured is None else np.where(self.measured > 0, self.measured, np.nan)
+        return self.profile.along.lengths / rates / self.speeds
+
     @property
     def compared_hours(self) -> tuple[float, float]:
         """Expected and true boring time, over the segments whose rate was measured."""
-        if self.measured is None:
-            return 0.0, 0.0
-        known = self.measured > 0
-        true = self.profile.along.lengths / np.where(known, self.measured, 1) / self.speeds
-        return float(self.boring_hours[known].sum()), float(true[known].sum())
+        known = ~np.isnan(self.measured_hours)
+        return float(self.boring_hours[known].sum()), float(self.measured_hours[known].sum())
 
     @property
     def miss(self) -> float | None:
@@ -114,13 +127,17 @@ def lay_out(
     spread = P90_DEVIATIONS * np.hypot(np.log(ground.paces).std(axis=1), errors.scatter)
     band = np.exp(np.outer([-1, 0, 1], along.spread(spread)))
     rates = _mean_rate(profile, ground.rates) * band
-    by_row = Novelty(samples).reasons(ground.inputs[: len(samples.inputs)])
+    novelty, inputs = Novelty(samples), ground.inputs[: len(samples.inputs)]
+    by_row = novelty.reasons(inputs)
     flagged = np.array([bool(reason) for reason in by_row])
     marked = replace(along, after=np.where(flagged, along.after, along.first))
     rows = marked.leading_rows() if not marked.gaps.all() else np.full(len(known), -1)
     reasons = [by_row[row] if row >= 0 else "" for row in rows.tolist()]
     speeds = speed * _mean_rate(profile, ground.rpm)
-    return Stretches(profile, ground, work, rates, _measured(profile, samples.target), speeds, reasons)
+    beyond = novelty.beyond(inputs)[rows] & (rows >= 0)[:, None]
+    return Stretches(
+        profile, ground, work, rates, _measured(profile, samples.target), speeds, reasons, beyond
+    )
 
 
 def _classes(profile: Profile, utilisation: Utilisation) -> tuple[Indices, list[Range]]:

@@ -8,23 +8,19 @@ import numpy as np
 from engine.data.table import Column, Kind, Role, Source, Table
 from engine.errors import UserError
 from engine.samples import Samples
-from engine.tunnel.profile import Profile
+from engine.tunnel.profile import ENDS, Profile
 from engine.tunnel.ranges import Range, parse_number, parse_range
 
 MOST_ROWS = 5000
-_ENDS = tuple(
-    Column(name, np.zeros(0), unit="m", role=Role.CHAINAGE, quantity=f"chainage-{name.lower()}")
-    for name in ("From", "To")
-)
 _CLASS = Column("Ground class", np.zeros(0), Kind.CATEGORY)
 
 
 def columns_to_type(samples: Samples, profile: Profile | None) -> list[Column]:
     """From, to, the model's inputs, and the classes that utilisation may depend on."""
     inputs = profile.inputs if profile else samples.inputs
-    names = {column.name for column in (*_ENDS, *inputs)}
+    names = {column.name for column in (*ENDS, *inputs)}
     classes = [c for c in profile.classes if c.has_levels and c.name not in names] if profile else []
-    return [*_ENDS, *inputs, *(classes or ([] if _CLASS.name in names else [_CLASS]))]
+    return [*ENDS, *inputs, *(classes or ([] if _CLASS.name in names else [_CLASS]))]
 
 
 def cells_of(profile: Profile, columns: Sequence[Column]) -> list[list[str]]:

@@ -49,6 +49,13 @@ class Novelty:
             reasons[inside[row]] = reason
         return reasons
 
+    def beyond(self, columns: Sequence[Column]) -> Mask:
+        """Rows × inputs: the values that are by themselves outside what was seen."""
+        found = np.zeros((len(columns[0].values), len(columns)), bool)
+        for index, column in enumerate(columns):
+            found[[row for row, _ in self._faults(index, column)], index] = True
+        return found
+
     def similar(self, x_row: Vector, count: int) -> Indices:
         """The nearest samples, nearest first, judged by the inputs that the row has."""
         row = np.ravel(x_row)

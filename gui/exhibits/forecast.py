@@ -5,27 +5,33 @@ from engine.project.project import Study
 from engine.sheet import Field, Sheet
 from engine.tunnel import sheets, statements
 from engine.tunnel.alignment import metres
+from engine.tunnel.drive import Rate
 from engine.tunnel.forecast import Forecast, forecast
 from engine.tunnel.geology import geology
 from gui.exhibits.exhibit import Exhibit, Figure, Passage
 from gui.plots import drive as plots
 
 
-def exhibits(study: Study) -> list[Exhibit]:
-    """Empty without a drive. Runs the Monte Carlo again, but refits nothing."""
-    if study.drive is None:
-        return []
+def attempt(study: Study) -> Forecast | str:
+    """The study's forecast, or why its drive gives none; empty without a drive. It refits nothing."""
     try:
-        found = forecast(study.result, study.drive)
+        return forecast(study.result, study.drive) if study.drive else ""
     except UserError as error:
-        return [Passage("The drive has not been forecast", (str(error),))]
+        return str(error)
+
+
+def exhibits(found: Forecast | str) -> list[Exhibit]:
+    if isinstance(found, str):
+        return [Passage("The drive has not been forecast", (found,))] if found else []
+    answer = (statements.headline(found), statements.against_the_log(found), *statements.warnings(found))
     several = len(found.outlooks) > 1
     made: list[Exhibit] = [
-        Passage("Forecast", (statements.headline(found), *statements.warnings(found))),
+        Passage("Forecast", tuple(filter(None, answer))),
         sheets.outcome(found),
         time_chainage(found),
         sheets.as_built(found),
         rate_along(found),
+        sheets.unseen(found),
         sheets.slowest(found),
         sheets.uncertainties(found),
         chances(found),
@@ -43,14 +49,18 @@ def time_chainage(found: Forecast, strip: str = "") -> Figure:
         days = (
             Field(f"Days, {name}", curve) for name, curve in zip(sheets.NAMES, schedule.curves, strict=True)
         )
-        chainage = Field("Chainage (m)", found.profile.along.chainage(schedule.distances), metres)
-        return Sheet("Time–chainage", (chainage, *days))
+        fields = [Field("Chainage (m)", found.profile.along.chainage(schedule.distances), metres), *days]
+        if (measured := found.shown.measured) and not found.shown.reforecast:
+            fields.append(Field("Days, at the measured rates", measured.curves[1]))
+        return Sheet("Time–chainage", tuple(fields))
 
     caption = f"When the face reaches each chainage. The strip shows {ground.column.name}."
+    if found.shown.measured and found.rate is Rate.PENETRATION:
+        caption += " The measured rates are dated with the assumed utilisation."
     return Figure(
         "Time–chainage diagram",
         lambda canvas: plots.time_chainage(canvas, found, ground),
-        f"{caption} {statements.progress_so_far(found) or statements.against_the_log(found)}".strip(),
+        f"{caption} {statements.progress_so_far(found)}".strip(),
         data,
         aspect=0.62,
     )
@@ -58,11 +68,10 @@ def time_chainage(found: Forecast, strip: str = "") -> Figure:
 
 def rate_along(found: Forecast, strip: str = "") -> Figure:
     ground = geology(found, strip)
-    caption = f"{statements.outside(found)} {statements.against_the_log(found)}".strip()
     return Figure(
         "Rate along the drive",
         lambda canvas: plots.rate_along(canvas, found, ground),
-        caption,
+        statements.outside(found),
         lambda: sheets.by_stretch(found),
     )
 

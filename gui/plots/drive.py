@@ -24,7 +24,6 @@ _MOST_BLOCKS = 800  # about one to a pixel
 _MOST_DATES = 8
 _MOST_BANDS = 60  # between gaps; shorter ones are too thin to see
 _RAMP = ("#f3e7c4", "#dcc58a", "#b99a5b", "#8c6d3f", "#5a4326")
-_CLASSES = ("#ddcc77", "#88ccee", "#cc6677", "#44aa99", "#aa4499", "#999933", "#7a6fd0", "#a9744f")
 _DASH = Qt.PenStyle.DashLine
 
 
@@ -42,6 +41,10 @@ def time_chainage(canvas: Canvas, forecast: Forecast, geology: Geology) -> None:
         _schedule(canvas, plot, along, outlook.reforecast.schedule, colour)
         keys.insert(1, Key("P50 from the face", colour))
     days = [outlook.schedule.days[2], outlook.latest.days[2]]
+    if measured := outlook.measured:
+        canvas.line(plot, along.chainage(measured.distances), measured.curves[1], canvas.theme.text, 1.4)
+        keys.append(Key("At the measured rates", canvas.theme.text))
+        days.append(measured.days[1])
     if records := sorted(forecast.drive.as_built, key=lambda face: face.day):
         x = np.array([face.chainage for face in records])
         y = np.array([(face.day - start).days + 1.0 for face in records])
@@ -110,18 +113,20 @@ def rate_along(canvas: Canvas, forecast: Forecast, geology: Geology) -> None:
         run = slice(2 * first, 2 * after)
         canvas.band(plot, x[run], low[run], high[run], colour)
     keys = [Key("On the likely ground", colour), Key("P10 to P90", faded(colour, 70), "box")]
-    top = np.nanmax(high)
+    bottom, top = np.nanmin(low), np.nanmax(high)
     if stretches.measured is not None and not np.isnan(stretches.measured).all():
         middles = along.chainage((along.edges[:-1] + along.edges[1:]) / 2)
         known = ~np.isnan(stretches.measured)
-        canvas.points(plot, middles[known], stretches.measured[known], faded(canvas.theme.muted, 150), size=4)
-        keys.append(Key("Measured", canvas.theme.muted, "dot"))
-        top = max(top, np.nanquantile(stretches.measured, 0.999))
+        canvas.points(plot, middles[known], stretches.measured[known], canvas.theme.text, size=5)
+        keys.append(Key("Measured", canvas.theme.text, "dot"))
+        least, most = np.nanquantile(stretches.measured, [0.001, 0.999])
+        bottom, top = min(bottom, least), max(top, most)
     canvas.line(plot, x, likely, colour)
+    margin = 0.08 * max(top - bottom, 0.1 * top)
     if stretches.outside.any():
-        _blocks(plot, along, stretches.outside, faded(theme.series_colour(1), 60), 1.05 * top).setZValue(-20)
-        keys.append(Key("Outside what was seen", faded(theme.series_colour(1), 110), "box"))
-    plot.setYRange(0, 1.05 * top, padding=0)
+        _blocks(plot, along, stretches.outside, canvas.theme.danger, 0.2 * margin, top + 0.7 * margin)
+        keys.append(Key("Outside what was seen", canvas.theme.danger))
+    plot.setYRange(max(bottom - margin, 0), top + margin, padding=0)
     canvas.legend(*keys, *_geology_keys(geology, along))
 
     def describe(chainage: float, _: float) -> str:
@@ -169,23 +174,22 @@ def _above_geology(canvas: Canvas, along: Alignment, geology: Geology, title: st
     return plot
 
 
-def _blocks(plot: Plot, along: Alignment, chosen: Mask, colour: Any, height: float) -> pg.GraphicsObject:
+def _blocks(plot: Plot, along: Alignment, chosen: Mask, colour: Any, height: float, base: float = 0) -> None:
     starts, ends = (along.edges[index] for index in along.runs(chosen))
     if len(starts) > _MOST_BLOCKS:
         grid: Vector = np.linspace(0, along.length, 2 * _MOST_BLOCKS + 1)
         sampled = chosen[along.edges.searchsorted((grid[:-1] + grid[1:]) / 2) - 1]
         starts, ends = (grid[index] for index in along.runs(sampled))
     left, right = np.sort([along.chainage(starts), along.chainage(ends)], axis=0)
-    blocks = pg.BarGraphItem(x0=left, x1=right, y0=0, height=height, brush=colour, pen=pg.mkPen(None))
+    blocks = pg.BarGraphItem(x0=left, x1=right, y0=base, height=height, brush=colour, pen=pg.mkPen(None))
     if len(starts):
         plot.addItem(blocks, ignoreBounds=True)
-    return blocks
 
 
 def _colours(geology: Geology) -> list[str]:
     if geology.graded:
         return [_RAMP[round(i * 4 / max(len(geology.names) - 1, 1))] for i in range(len(geology.names))]
-    return list(_CLASSES[: len(geology.names)])
+    return [theme.series_colour(place) for place in geology.series]
 
 
 def _geology_keys(geology: Geology, along: Alignment) -> list[Key]:

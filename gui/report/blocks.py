@@ -19,7 +19,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Lead:
-    """The sentence that the reader should take away."""
+    """The sentence that the reader should take away. Any further lines support it."""
 
     text: str
 

@@ -6,16 +6,19 @@ from dataclasses import replace
 from engine import summary
 from engine.data.table import Table
 from engine.explain.kept import Method, Question
-from engine.explain.overview import ranked_inputs
-from engine.progress import Progress
+from engine.explain.overview import explain, ranked_inputs
+from engine.prediction.envelope import normal_stress
+from engine.progress import Progress, silent
 from engine.project.project import Project, Study
 from engine.project.report_settings import Section
 from engine.result import Part
 from engine.sheet import Sheet
+from engine.tunnel.forecast import Forecast
+from engine.workers import Pool
 from gui.exhibits import components, data, effects, explanations, forecast, predictions, results
 from gui.exhibits.exhibit import Figure
 from gui.exhibits.predicted import Predicted
-from gui.report import method
+from gui.report import front, method
 from gui.report.blocks import Block, Contents, Heading, Paragraph
 
 TITLES = {
@@ -24,7 +27,7 @@ TITLES = {
     Section.METHOD: "Method and validation",
     Section.RESULTS: "Results",
     Section.EXPLANATIONS: "What drives the predictions",
-    Section.EQUATIONS: "Equations and rules",
+    Section.EQUATIONS: "Inside the models",
     Section.PREDICTIONS: "Predictions",
     Section.FORECAST: "Drive forecast",
     Section.LIMITATIONS: "Limitations",
@@ -49,21 +52,45 @@ def questions(project: Project) -> list[Question]:
     ]
 
 
-def body(project: Project, progress: Progress) -> list[Block]:
+def explained(project: Project, pool: Pool, progress: Progress = silent) -> Project:
+    """With the explanations that the report needs and the study lacks."""
+    study = project.study_named()
+    kept = explain(study.result, study.explanations, questions(project), pool, progress)
+    return project.with_study(replace(study, explanations=kept))
+
+
+def empty_sections(study: Study) -> set[Section]:
+    """Those that wait for work on another screen."""
+    has = {
+        Section.PREDICTIONS: study.batch is not None or normal_stress(study.result.samples) is not None,
+        Section.FORECAST: study.drive is not None,
+    }
+    return {section for section, filled in has.items() if not filled}
+
+
+def gather(project: Project, progress: Progress) -> tuple[list[Block], list[Block]]:
+    """Page one, and all that follows it."""
+    wanted = project.report.summary_only or Section.FORECAST in project.report.sections
+    found = forecast.attempt(project.study_named()) if wanted else ""
+    # Where the drive gives no forecast, its own section says why.
+    return front.front(project, None if isinstance(found, str) else found), _body(project, found, progress)
+
+
+def _body(project: Project, found: Forecast | str, progress: Progress) -> list[Block]:
     study, settings = project.study_named(), project.report
     notes = [Paragraph(text) for text in settings.notes.strip().split("\n\n") if text.strip()]
     blocks: list[Block] = [Heading("Engineer's notes", 1, numbered=False), *notes] if notes else []
     if settings.summary_only:
         return blocks + _evidence(study)
     builders: dict[Section, Callable[[], list[Block]]] = {
-        Section.DATA: lambda: method.data(project.table, study.result),
+        Section.DATA: lambda: method.data(study.result),
         Section.STATISTICS: lambda: _statistics(study),
         Section.METHOD: lambda: method.method(study.result),
         Section.RESULTS: lambda: _results(study),
         Section.EXPLANATIONS: lambda: _explanations(study),
         Section.EQUATIONS: lambda: _equations(study),
         Section.PREDICTIONS: lambda: [*predictions.exhibits(study)],
-        Section.FORECAST: lambda: [*forecast.exhibits(study)],
+        Section.FORECAST: lambda: [*forecast.exhibits(found)],
         Section.LIMITATIONS: lambda: method.limitations(study.result),
         Section.APPENDIX: lambda: method.appendix(study.result),
     }

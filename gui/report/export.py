@@ -1,35 +1,28 @@
 """Writes a project's report. It needs no display, and the window calls it in a worker process."""
 
-import gc
 import re
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
 from engine.atomic import replacing
 from engine.errors import UserError
-from engine.explain.kept import Question
-from engine.explain.overview import answer
 from engine.export.workbook import write_workbook
-from engine.predictors.base import Predictor
 from engine.progress import Progress, part, silent
 from engine.project.project import Project
+from engine.workers import Pool
 from gui.application import application
 from gui.exhibits.exhibit import Figure
 from gui.plots.printing import save_figure
 from gui.report import contents, spreadsheet, typesetting
 from gui.report.blocks import Block
 
-_THREADS = 3
-
 
 def write_report(project: Project, path: Path, progress: Progress = silent) -> None:
     """As a PDF or a workbook, by the path's ending."""
     application(headless=True)
     if path.suffix.lower() == ".xlsx":
-        body = contents.body(project, part(progress, 0, 0.3))
-        write_workbook(spreadsheet.sheets(project, body), path, part(progress, 0.3, 1))
+        opening, body = contents.gather(project, part(progress, 0, 0.3))
+        write_workbook(spreadsheet.sheets(project, opening, body), path, part(progress, 0.3, 1))
     elif path.suffix.lower() == ".pdf":
         with replacing(path) as stream:
             stream.write(cast(bytes, _typeset(project, progress, format="pdf")))
@@ -47,7 +40,8 @@ def page_pictures(project: Project, dots_per_inch: float, progress: Progress = s
 def write_figures(project: Project, folder: Path, ending: str, progress: Progress = silent) -> list[Path]:
     """The report's figures as ".png" or ".pdf" files, numbered as it numbers them."""
     application(headless=True)
-    figures = [block for block in _body(project, part(progress, 0, 0.2)) if isinstance(block, Figure)]
+    _, body = _gathered(project, part(progress, 0, 0.2))
+    figures = [block for block in body if isinstance(block, Figure)]
     paths = []
     for number, figure in enumerate(figures, 1):
         progress(0.2 + 0.8 * number / len(figures), "Drawing the figures")
@@ -57,31 +51,17 @@ def write_figures(project: Project, folder: Path, ending: str, progress: Progres
     return paths
 
 
+def explained(project: Project, progress: Progress = silent) -> Project:
+    """The pool starts no process unless an explanation is missing."""
+    with Pool() as pool:
+        return contents.explained(project, pool, progress)
+
+
 def _typeset(project: Project, progress: Progress, **options: Any) -> bytes | list[bytes]:
-    body = _body(project, part(progress, 0, 0.3))
-    with typesetting.compiler(project, body, part(progress, 0.3, 0.8)) as compiler:
+    opening, body = _gathered(project, part(progress, 0, 0.3))
+    with typesetting.compiler(project, opening, body, part(progress, 0.3, 0.8)) as compiler:
         return cast(bytes | list[bytes], compiler.compile(**options))
 
 
-def _body(project: Project, progress: Progress) -> list[Block]:
-    return contents.body(explained(project, part(progress, 0, 0.6)), part(progress, 0.6, 1))
-
-
-def explained(project: Project, progress: Progress = silent) -> Project:
-    """With the explanations that the report needs and the study lacks."""
-    study, answers = project.study_named(), {}
-    missing, result = study.explanations.missing(contents.questions(project)), study.result
-    if not missing:
-        return project
-    gc.collect()  # or one of the threads might, and a widget destroyed there crashes
-
-    def work_out(question: Question) -> Any:
-        return answer(question, cast(Predictor, result.model(question.model).predictor), result.samples)
-
-    # Threads start at once, and predicting releases the GIL.
-    with ThreadPoolExecutor(_THREADS) as threads:
-        for question, found in zip(missing, threads.map(work_out, missing), strict=True):
-            answers[question] = found
-            progress(len(answers) / len(missing), "Explaining the model")
-    study = replace(study, explanations=study.explanations.with_answers(answers))
-    return project.with_study(study)
+def _gathered(project: Project, progress: Progress) -> tuple[list[Block], list[Block]]:
+    return contents.gather(explained(project, part(progress, 0, 0.6)), part(progress, 0.6, 1))

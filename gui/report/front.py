@@ -6,21 +6,21 @@ import numpy as np
 
 from engine import summary, wording
 from engine.data.table import Column, Role
-from engine.errors import UserError
 from engine.explain.overview import ranked_inputs
-from engine.explain.sentences import value_of
+from engine.explain.sentences import range_of
 from engine.models import catalog
 from engine.project.project import Project
-from engine.project.report_settings import ReportSettings, Section
+from engine.project.report_settings import ReportSettings
 from engine.result import Result
 from engine.sheet import Field, Sheet
 from engine.tunnel import statements
-from engine.tunnel.forecast import forecast
+from engine.tunnel.forecast import Forecast
 from gui.report.blocks import Block, Bullets, Facts, Heading, Lead, Paragraph
 
 MOST_INPUTS = 16  # on page one
 _MOST_WARNINGS = 7
 _MOST_LEVELS = 8
+_CAUTION = "Outside the valid ranges, or on another site, the error may be much larger than stated."
 # Not strftime's, which follows the computer's language.
 _MONTHS = "January February March April May June July August September October November December"
 
@@ -47,7 +47,7 @@ def title_fields(settings: ReportSettings) -> list[tuple[str, str, int]]:
     ]
 
 
-def front(project: Project) -> list[Block]:
+def front(project: Project, forecast: Forecast | None) -> list[Block]:
     result = project.study_named().result
     samples = result.samples
     names = [samples.inputs[i].name for i in ranked_inputs(result, result.model().key)]
@@ -63,12 +63,12 @@ def front(project: Project) -> list[Block]:
     return [
         Heading("Summary", 1, numbered=False),
         Lead(summary.headline(result)),
-        *_breakthrough(project),
         Paragraph(scope),
         Facts("Key figures", tuple(pairs), validation),
+        *(_breakthrough(forecast) if forecast else ()),
         valid_ranges(result, MOST_INPUTS),
         Heading("Before you rely on it", numbered=False),
-        Bullets(_warnings(project)),
+        Bullets((*_warnings(project), *(_forecast_warnings(forecast) if forecast else ()), _CAUTION)),
     ]
 
 
@@ -88,15 +88,9 @@ def valid_ranges(result: Result, most: int | None = None) -> Sheet:
     return Sheet(f"Valid range of the {len(columns)} most important inputs", fields, rest)
 
 
-def _breakthrough(project: Project) -> list[Block]:
-    study, settings = project.study_named(), project.report
-    if study.drive is None or not (settings.summary_only or Section.FORECAST in settings.sections):
-        return []
-    try:
-        found = forecast(study.result, study.drive)
-    except UserError:
-        return []  # the forecast's own section gives the reason
-    return [Lead(statements.headline(found)), *map(Paragraph, statements.warnings(found))]
+def _breakthrough(found: Forecast) -> list[Block]:
+    answer = f"{statements.headline(found)}\n{statements.against_the_log(found)}".strip()
+    return [Lead(answer), Paragraph(statements.basis(found))]
 
 
 def _covered(column: Column) -> str:
@@ -106,9 +100,12 @@ def _covered(column: Column) -> str:
         return "; ".join([*map(column.text, seen[:_MOST_LEVELS]), *more])
     if not len(seen):
         return "always blank"
-    return (
-        f"{value_of(column, seen[0], 4).removesuffix(' ' + column.unit)} to {value_of(column, seen[-1], 4)}"
-    )
+    return range_of(column)
+
+
+def _forecast_warnings(found: Forecast) -> list[str]:
+    left_out = statements.LEFT_OUT[0].lower() + statements.LEFT_OUT[1:]
+    return [*statements.warnings(found), f"The forecast leaves out {left_out}"]
 
 
 def _warnings(project: Project) -> tuple[str, ...]:
@@ -116,18 +113,22 @@ def _warnings(project: Project) -> tuple[str, ...]:
     found = [
         "The data are simulated. They show how the method works and say nothing about any real ground."
         * result.source.simulated,
-        "The table was changed after these models were trained. Scores and plots are those of the earlier data."
+        "The table was changed after these models were trained. This note describes the earlier data."
         * result.is_stale(project.table),
     ]
     # What touches the recommended model comes before the news that another one failed.
     failures = [model for model in result.models if model.error]
     found += summary.warnings(result)[len(failures) :]
     used = {column.name for column in (*result.samples.inputs, result.samples.target)}
-    found += [note.message for note in project.table.notes if note.warning and note.column in used]
+    found += [
+        note.message
+        for note in (result.table.notes if result.table else ())
+        if note.warning and note.column in used
+    ]
     if failures:
         found.append(f"Could not be fitted: {wording.listing(model.name for model in failures)}.")
     found = list(filter(None, found))
     if len(found) > _MOST_WARNINGS:
         more = wording.count(len(found) - _MOST_WARNINGS + 1, "more warning")
         found[_MOST_WARNINGS - 1 :] = [f"The full report has {more}, under Data and Limitations."]
-    return (*found, "Outside the valid ranges, or on another site, the error may be much larger than stated.")
+    return tuple(found)

@@ -26,20 +26,27 @@ _SCALINGS = {
 }
 
 
-def data(table: Table, result: Result) -> list[Block]:
-    source = result.source
+def data(result: Result) -> list[Block]:
+    """The table as the study was trained on it, whatever has become of it since."""
+    source, table = result.source, result.table
+    size = (
+        f"{wording.count(len(table), 'row')}, {wording.count(len(table.columns), 'column')}" if table else ""
+    )
     pairs = (
         ("File", source.file),
         ("Sheet", source.sheet),
         ("SHA-256 checksum", source.checksum),
         ("Origin", "Simulated: no value here was measured" * source.simulated),
-        ("Size", f"{wording.count(len(table), 'row')}, {wording.count(len(table.columns), 'column')}"),
+        ("Size", size),
         ("Rows learnt from", f"{len(result.samples):,}"),
     )
-    blocks: list[Block] = [Facts("Source", tuple(pair for pair in pairs if pair[1])), _columns(table, result)]
+    blocks: list[Block] = [Facts("Source", tuple(pair for pair in pairs if pair[1]))]
+    blocks += [_columns(table, result)] if table else []
     if len(result.samples.inputs) > MOST_INPUTS:
         blocks.append(valid_ranges(result))
     blocks.append(Heading("Exclusions and edits"))
+    if table is None:
+        return [*blocks, Bullets((*result.notes, "The study holds no record of edits to its table."))]
     changes = (*result.notes, *table.history, *_unused_rows(table, result))
     blocks.append(Bullets(changes) if changes else Paragraph("No row was excluded and no cell was edited."))
     # Why a column was left out is in the table of columns.
@@ -130,7 +137,8 @@ def appendix(result: Result) -> list[Block]:
     settings = [(model.name, _settings(result, model)) for model in result.fitted]
     metrics = [
         (m.label(result.samples.target.unit), "Higher" if m.higher_is_better else "Lower", m.definition)
-        for m in METRICS.values()
+        for key, m in METRICS.items()
+        if key in ("r2", "rmse", *recipe.metrics)
     ]
     return [
         Heading("Settings and versions"),

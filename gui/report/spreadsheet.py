@@ -2,23 +2,26 @@
 
 from dataclasses import replace
 
+from engine import wording
 from engine.export.workbook import tab_names
+from engine.prediction.sheets import column_field
 from engine.project.project import Project
-from engine.sheet import Sheet
+from engine.project.report_settings import Section
+from engine.result import Part, Result
+from engine.sheet import Field, Sheet
 from gui.exhibits import explanations
 from gui.exhibits.exhibit import Passage
 from gui.report import front
 from gui.report.blocks import Block, Bullets, Facts, Heading, Lead, Paragraph
 
 
-def sheets(project: Project, body: list[Block]) -> list[Sheet]:
+def sheets(project: Project, opening: list[Block], body: list[Block]) -> list[Sheet]:
     settings, result = project.report, project.study_named().result
     about = [("Title", settings.title or front.default_title(result))]
     about += [(name, value) for name, value, _ in front.title_fields(settings) if value]
-    opening = front.front(project)
     for block in opening:
         if isinstance(block, Lead | Paragraph):
-            about.append(("Finding" if isinstance(block, Lead) else "Scope", block.text))
+            about.append(("Finding" if isinstance(block, Lead) else "Basis", block.text))
         elif isinstance(block, Facts):
             about += block.pairs
         elif isinstance(block, Bullets):
@@ -28,6 +31,8 @@ def sheets(project: Project, body: list[Block]) -> list[Sheet]:
         ("Summary", Sheet.of_rows("Summary", ("Item", "Value"), about)),
         ("Summary", front.valid_ranges(result)),
     ]
+    if not settings.summary_only and {Section.DATA, Section.RESULTS} & set(settings.sections):
+        found.append(("Data", _samples(result)))
     heading = ""
     for block in body:
         if isinstance(block, Heading):
@@ -49,3 +54,20 @@ def sheets(project: Project, body: list[Block]) -> list[Sheet]:
     book.insert(1, Sheet.of_rows("Contents", ("Tab", "Part of the report", "Table"), rows))
     mark = "SIMULATED DATA: not for design. " * result.source.simulated
     return [replace(sheet, caption=(mark + sheet.caption).strip()) for sheet in book]
+
+
+def _samples(result: Result) -> Sheet:
+    samples, best = result.samples, result.model()
+    places = [c for c in (samples.group, samples.chainage) if c and c.name not in result.recipe.inputs]
+    subject = wording.subject(samples.target.label)
+    return Sheet(
+        "Samples and predictions",
+        (
+            Field("Sheet row", samples.rows),
+            *map(column_field, (*places, *samples.inputs)),
+            Field(f"Measured {subject}", samples.y, wording.measured),
+            Field(f"Predicted {subject}", best.predictions[Part.CV]),
+            Field("Fold", result.fold_of + 1),
+        ),
+        f"The rows that the models learnt from. Each is predicted by {best.name}, trained without its fold.",
+    )

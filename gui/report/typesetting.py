@@ -34,7 +34,9 @@ _LOGO_ROOM = QSizeF(130, 46)
 
 
 @contextmanager
-def compiler(project: Project, body: list[Block], progress: Progress) -> Iterator[typst.Compiler]:
+def compiler(
+    project: Project, opening: list[Block], body: list[Block], progress: Progress
+) -> Iterator[typst.Compiler]:
     settings, result = project.report, project.study_named().result
     width, height = _PAPERS[settings.paper]
     title = settings.title or front.default_title(result)
@@ -71,7 +73,7 @@ def compiler(project: Project, body: list[Block], progress: Progress) -> Iterato
             "margin": (width - _TEXT_WIDTH) / 2,
             "cell_padding": tables.CELL_PADDING,
             "longest_word": tables.LONGEST_WORD,
-            "front": [as_data(block) for block in front.front(project)],
+            "front": [as_data(block) for block in opening],
             "body": [as_data(block) for block in body if not isinstance(block, Sheet) or len(block)],
         }
         (folder / "report.json").write_text(json.dumps(document, ensure_ascii=False), "utf-8", "replace")

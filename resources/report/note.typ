@@ -23,13 +23,16 @@
 #set strong(delta: 200)
 
 // A checksum or a long name has no spaces to break at.
-#let typed(words) = {
-  let long = regex("[!-~]{" + str(doc.longest_word + 1) + ",}")
+#let typed(words, longest: doc.longest_word) = {
+  let long = regex("[!-~]{" + str(longest + 1) + ",}")
   if words.contains(long) {
     show long: word => word.text.clusters().map(box).join()
     words
   } else { words }
 }
+
+// A full line has room for a file's name.
+#let prose = typed.with(longest: 50)
 
 #let small-capitals(words) = text(6.8pt, muted, weight: 600, tracking: 0.04em, upper(words))
 
@@ -80,7 +83,7 @@
   it.body
 })
 
-#let remark(words) = if words != "" { text(8.2pt, muted, typed(words)) }
+#let remark(words) = if words != "" { text(8.2pt, muted, prose(words)) }
 
 #let ruled(part) = {
   set text(part.size * 1pt, number-width: "tabular")
@@ -108,15 +111,19 @@
 
 #let blocks = (
   heading: it => heading(level: it.level, numbering: if it.numbered { "1.1" }, typed(it.text)),
-  paragraph: it => par(typed(it.text)),
+  paragraph: it => par(prose(it.text)),
   lead: it => block(
     width: 100%,
     fill: tint,
     stroke: (left: 2.5pt + accent),
     inset: (x: 11pt, y: 9pt),
-    text(11pt, strong(typed(it.text))),
+    {
+      let (first, ..rest) = it.text.split("\n")
+      text(11pt, strong(typed(first)))
+      for line in rest { block(above: 8pt, prose(line)) }
+    },
   ),
-  bullets: it => list(..it.items.map(typed)),
+  bullets: it => list(..it.items.map(prose)),
   facts: it => block(breakable: false, table(
     columns: (122pt, 1fr),
     inset: (left: 0pt, right: 6pt, y: 4pt),

@@ -13,16 +13,19 @@ from engine import study, summary
 from engine.data.table import Column, Role, Table
 from engine.defaults import default_recipe
 from engine.errors import UserError
-from engine.project.file import save
+from engine.project.file import load, save
 from engine.project.project import Project
 from engine.project.report_settings import Paper, Section
 from engine.recipe import ModelChoice
 from engine.result import Part
 from engine.sheet import Field, Sheet
+from engine.tunnel.forecast import forecast
 from gui.report import tables, typesetting
+from gui.report.blocks import Paragraph
 from gui.report.export import write_report
 from gui.report.logo import read_logo
 from main import main
+from tests.tunnel import drives
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -100,7 +103,7 @@ def test_only_the_chosen_sections_are_printed(awkward, tmp_path):
 def test_a_long_table_repeats_its_header_and_a_wide_one_loses_no_cell(awkward, tmp_path):
     long = Sheet("Long", (Field("Ring", list(range(1000, 1400))), Field("Rate", np.arange(400.0))))
     wide = Sheet("Wide", tuple(Field(f"Column{i}", [f"cell{i}end"]) for i in range(40)))
-    with typesetting.compiler(awkward, [long, wide], lambda *_: None) as compiler:
+    with typesetting.compiler(awkward, [Paragraph("One")], [long, wide], lambda *_: None) as compiler:
         compiler.compile(output=tmp_path / "a.pdf")
     pages = texts(PdfReader(tmp_path / "a.pdf"))[1:]
     assert sum("Ring Rate" in page for page in pages) >= 5
@@ -141,6 +144,12 @@ def test_the_workbook_has_the_same_tables_and_no_formula(awkward, typed, tmp_pat
     header, first, *_ = book["Cross-validated scores"].values
     assert first[0] == best.name
     assert first[header.index("RMSE (m/h)")] == pytest.approx(best.scores[Part.CV]["rmse"], rel=1e-14)
+    header, *rows = list(book["Samples and predictions"].values)[:-2]
+    used = ~awkward.table.excluded
+    assert [row[0] for row in rows] == [n for n in range(2, 62) if n != 7] and set(typed[1:]) < set(header)
+    assert [row[-3] for row in rows] == pytest.approx(awkward.table.column("PR").values[used])
+    errors = [row[-3] - row[-2] for row in rows]
+    assert np.sqrt(np.mean(np.square(errors))) == pytest.approx(best.cv_rmse)
     assert all("SIMULATED" in tab.cell(tab.max_row, 1).value for tab in book)
     assert [row[0] for row in list(book["Contents"].values)[1:-2]] == [
         book.sheetnames[0],
@@ -175,3 +184,40 @@ def test_a_project_without_a_study_is_refused_and_the_old_file_stays(awkward, tm
     with pytest.raises(UserError, match="no trained model"):
         write_report(Project(awkward.table), tmp_path / "a.pdf")
     assert (tmp_path / "a.pdf").read_bytes() == b"last week's"
+
+
+def test_the_data_section_is_the_table_that_was_trained_on(awkward, tmp_path):
+    today = replace(awkward.table.take(np.arange(20)), history=("Cut it short.",))
+    save(replace(awkward, table=replace(today, columns=today.columns[3:])), tmp_path / "a.rockcast")
+    text = " ".join(texts(written(load(tmp_path / "a.rockcast"), tmp_path, sections=(Section.DATA,))))
+    assert "60 rows, 6 columns" in text and "the core was broken" in text and "Cut it short" not in text
+
+    bare = replace(awkward.study, result=replace(awkward.study.result, table=None))
+    text = " ".join(texts(written(replace(awkward, studies=(bare,)), tmp_path, sections=(Section.DATA,))))
+    assert "no record of edits" in text and "6 columns" not in text
+
+
+def test_page_one_gives_a_forecasts_basis_from_one_simulation(pool, tmp_path, monkeypatch):
+    log = drives.exact_log()
+    result = drives.trained(log, pool)
+    drive = drives.run(result, drives.table(From=[100], To=[700], UCS=[100], PR=[1.6])).drive
+    project = Project(log).with_new_study(result)
+    calls = []
+    monkeypatch.setattr("gui.exhibits.forecast.forecast", lambda *own: calls.append(own) or forecast(*own))
+    project = project.with_study(replace(project.study, drive=drive))
+    first = texts(written(project, tmp_path, sections=(Section.FORECAST,)))[0]
+    for words in ("chainage 100 to 700 m", "starts on 1 Mar 2027", "50% of working time", "20.0% too quick"):
+        assert words in first
+    assert "leaves out breakdowns" in first.split("Before you rely on it")[1] and len(calls) == 1
+
+
+def test_prose_keeps_a_files_name_whole(awkward, tmp_path):
+    name = "cluster_5_tbm_parameters.csv"
+    with typesetting.compiler(awkward, [Paragraph(f"{name} " * 9)], [], lambda *_: None) as compiler:
+        compiler.compile(output=tmp_path / "a.pdf")
+    assert texts(PdfReader(tmp_path / "a.pdf"))[0].count(name) == 9
+
+
+def test_the_appendix_defines_only_the_metrics_that_are_reported(full):
+    appendix = " ".join(full[1]).split("Metric definitions")[1]
+    assert "VAF" in appendix and "Willmott" not in appendix

@@ -151,3 +151,11 @@ def test_a_closed_projects_refits_do_not_hold_up_the_next(window, awkward):
     window.session.open(awkward)
     window.go("explain").gallery.choose("Drop one: table")
     assert "Press Compute" in page.gallery.view.message.text()
+
+
+def test_a_section_with_nothing_to_show_is_not_ticked_but_stays_chosen(window, awkward):
+    window.session.open(replace(awkward, report=replace(awkward.report, sections=(Section.PREDICTIONS,))))
+    boxes = window.go("report").form.sections
+    assert not boxes[Section.PREDICTIONS].isChecked() and not boxes[Section.PREDICTIONS].isEnabled()
+    boxes[Section.DATA].click()
+    assert window.session.project.report.sections == (Section.DATA, Section.PREDICTIONS)

@@ -59,3 +59,8 @@ def test_tab_names_are_ones_that_excel_takes(titles):
     names = tab_names(titles)
     assert len({name.casefold() for name in names} - {"history"}) == len(titles)
     assert all(0 < len(name) <= 31 and not set(name) & set("\\/*?:[]") for name in names)
+
+
+def test_a_tab_keeps_its_apostrophe_and_ends_on_a_whole_word():
+    titles = ["Zorlu's ranking", "Stretches that cost the most time"]
+    assert tab_names(titles) == ["Zorlu’s ranking", "Stretches that cost the most"]

@@ -159,3 +159,10 @@ def test_machine_settings_come_from_the_user_the_profile_or_such_ground(pool):
     # The log's operators push at twice the UCS; its mean thrust is only about 210 kN.
     hours, words = hours_and_words(table(From=[0], To=[1200], UCS=[150]))
     assert hours == pytest.approx(1200 / 1.3, 0.005) and "as the operators set it" in words
+
+
+def test_the_average_pace_is_that_of_p50_under_a_skewed_utilisation(exact):
+    found = run(exact, table(From=[0], To=[600], UCS=[100]), utilisation=Utilisation(Range(0.2, 0.4, 0.4)))
+    # The median of that triangle is 0.2 + 0.2 / √2, or 34.14% of 48 m a day.
+    assert "average of 16.4 m" in sheets.slowest(found).caption
+    assert 600 / found.shown.schedule.days[1] == pytest.approx(16.39, abs=0.01)

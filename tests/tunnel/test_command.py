@@ -46,6 +46,13 @@ def test_every_option_reaches_the_saved_project_which_needs_no_refit(command, tm
     assert forecast(study.result, study.drive).shown.schedule.days[1] == pytest.approx(97.5)
 
 
+def test_a_profile_of_rings_needs_their_length(command, tmp_path):
+    (tmp_path / "rings.csv").write_text("Ring,UCS (MPa)\n1,100\n2,100\n3,150\n")
+    assert "--ring-length" in command("rings.csv --utilisation 50")[2]
+    _, out, _ = command("rings.csv --utilisation 50 --ring-length 2 --json")
+    assert json.loads(out)["boring_hours"]["p50"] == pytest.approx(1 + 1 + 2)
+
+
 def test_the_log_itself_is_a_profile(command, exact, tmp_path):
     rows = zip(*(column.values for column in exact_log().columns), strict=True)
     (tmp_path / "log.csv").write_text(

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from engine.data.import_settings import ImportSettings
 from engine.data.importing import import_table
 from engine.errors import UserError
-from engine.tunnel import alignment, statements, typed
+from engine.tunnel import alignment, sheets, statements, typed
+from engine.tunnel.drive import ErrorModel
+from engine.tunnel.geology import geology
 from engine.tunnel.profile import read_profile
 from engine.tunnel.ranges import Range, parse_percent, parse_range, parse_share
 from tests.tunnel.drives import run, table
@@ -42,7 +44,7 @@ def test_chainage_and_inputs_are_converted(exact, tmp_path):
 def test_a_profile_with_measured_rates_says_how_the_forecast_did(exact):
     ahead = table(From=[0, 600], To=[600, 900], UCS=[100, 100], PR=[1.5, float("nan")])
     assert statements.against_the_log(run(exact, ahead)) == (
-        "At the measured rates it took 400 hours where 300 were expected: the forecast was 25.0% too quick."
+        "At the measured rates it took 400 hours where 300 were expected. The forecast was 25.0% too quick."
     )
 
 
@@ -176,3 +178,24 @@ def test_a_comma_in_a_range_is_never_guessed_to_mark_decimals(exact, tmp_path):
     with pytest.raises(UserError, match='UCS in the profile: "80,000" could be 80000 or 80;'):
         ucs("")
     assert parse_range("2,5-3,5") == Range(2.5, 3, 3.5)
+
+
+@pytest.mark.parametrize(("rate", "verdict"), [(1.9, "held"), (1.5, "missed")])
+def test_a_backtest_says_whether_its_band_held_and_is_dated(exact, rate, verdict):
+    found = run(exact, table(From=[0], To=[600], UCS=[100], PR=[rate]), ErrorModel(shared=0.1))
+    assert statements.against_the_log(found).endswith(f"hours) {verdict}.")
+    assert found.shown.measured.days[1] == pytest.approx(600 / rate / 0.5 / 24)
+
+
+def test_the_input_that_is_outside_the_log_is_named(exact):
+    found = run(exact, table(From=[0, 700, 900], To=[700, 900, 1000], UCS=[100, 170, 20]))
+    assert statements.outside(found).startswith(
+        "30% of the length is outside what the model has seen, above all in UCS: down to 20 MPa and up to 170 MPa"
+    )
+    assert [field.values[0] for field in sheets.unseen(found).fields[:2]] == ["UCS", pytest.approx(30)]
+    assert list(sheets.by_stretch(found).fields[-1].values) == ["", "UCS", "UCS"]
+
+
+def test_a_rock_keeps_its_colour_where_the_profile_lacks_others(exact):
+    rocks = table(From=[0, 1, 2], To=[1, 2, 3], UCS=[100] * 3, Rock=["Gneiss", "Granite", "Schist"])
+    assert geology(run(exact, rocks.take(np.array([1, 2]))), "Rock").series == (1, 2)

@@ -4,24 +4,27 @@ import time
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import openpyxl
 import pypdf
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QInputDialog
 
 from engine import examples, study
+from engine.data.table import Column, Role
 from engine.defaults import default_recipe
 from engine.project.file import load, save
 from engine.project.project import Project
-from engine.recipe import ModelChoice
+from engine.recipe import ModelChoice, Recipe, Validation
 from engine.tunnel import statements
 from engine.tunnel.drive import Rate
-from gui.exhibits.forecast import exhibits
+from gui.exhibits.forecast import attempt, exhibits
 from gui.pages.tunnel.grid import GridDialog
 from gui.report.export import write_report
 from tests.tunnel.drives import exact_log, retargeted
+from tests.tunnel.drives import table as profile
 
 
 @pytest.fixture
@@ -71,12 +74,12 @@ def test_the_example_goes_from_one_click_to_the_report(opened, qtbot, pool, tmp_
     for name in page.outlook.gallery.names:
         page.outlook.gallery.choose(name)
         page.grab()
-        assert (page.outlook.gallery.view.exhibit is None) == (name == "As built")
+        assert (page.outlook.gallery.view.exhibit is None) == (name in ("As built", "Unseen ground"))
 
     save(page.session.project, tmp_path / "drive.rockcast")
     reopened, headline = load(tmp_path / "drive.rockcast"), page.outlook.headline.text()
     monkeypatch.setattr("engine.tunnel.forecast.learn_errors", None)
-    assert exhibits(reopened.study)[0].lines[0] == headline
+    assert exhibits(attempt(reopened.study))[0].lines[0] == headline
     write_report(reopened, tmp_path / "drive.pdf")
     text = " ".join(" ".join(p.extract_text() for p in pypdf.PdfReader(tmp_path / "drive.pdf").pages).split())
     assert headline in text and "Time–chainage diagram" in text and "simulated-ground-ahead.csv" in text
@@ -127,6 +130,14 @@ def test_the_logs_second_half_is_forecast_by_a_model_that_never_saw_it(opened, q
     assert found.shown.schedule.boring_hours[1] == pytest.approx(sum(10 / exact.samples.y[24:-1]))
     assert found.shown.stretches.miss == pytest.approx(0, abs=1e-6)
 
+    assert page.outlook.verdict.text().startswith("Backtest, trained on 24 other rows")
+    project = page.session.project
+    assert project.study.name == "Backtest -760 to -530 m" and not project.table.excluded.any()
+    assert not any(one.result.is_stale(project.table) for one in project.studies)
+    assert "24 rows not used (-760 to -530 m, for the backtest)" in found.result.notes[0]
+    assert page.window().go("models").recipe.withheld is None
+
+    page.window().go("tunnel")
     page.session.show_study(0)
     page.invitation.reuse.click()
     assert "trained on 100%" in (settled(qtbot, page) and page.outlook.warnings.text())
@@ -134,12 +145,11 @@ def test_the_logs_second_half_is_forecast_by_a_model_that_never_saw_it(opened, q
 
 def test_the_logs_own_rows_ask_before_they_drop_a_run(opened, exact, monkeypatch):
     page = opened(exact_log(), exact)
-    table = page.session.table
     page.session.train(exact.recipe)
     page.window().go("tunnel").take_own_rows()
     monkeypatch.setattr("gui.dialogs.training.ask", lambda *_: "Cancel")
     dialog(page).accept()
-    assert page.session.table is table
+    assert dialog(page) and page.drive is None
     dialog(page).reject()
 
 
@@ -176,7 +186,7 @@ def test_cancelled_refits_can_be_started_again(opened, qtbot, exact, monkeypatch
 def test_a_study_of_strength_is_told_what_a_forecast_needs(opened, exact):
     page = opened(exact_log(), retargeted(exact, "BTS", "MPa"))
     assert "not a boring rate" in page.invitation.message.text() and not page.invitation.example.isVisible()
-    assert exhibits(page.session.study) == []
+    assert exhibits(attempt(page.session.study)) == []
 
 
 def test_a_negative_number_is_copied_as_a_number_and_a_formula_as_text(window, qtbot):
@@ -186,14 +196,51 @@ def test_a_negative_number_is_copied_as_a_number_and_a_formula_as_text(window, q
     assert QGuiApplication.clipboard().text() == "-12.5\t3\t'-1+A1\n"
 
 
-def test_the_forecast_is_removed_only_after_asking(opened, qtbot, exact, monkeypatch):
-    page = opened(exact_log(), retargeted(exact, "AR", "m/h"))
-    page.type_profile()
-    paste(qtbot, page, "0\t480\t100")
-    for answer in ("Cancel", "Remove"):
-        monkeypatch.setattr("gui.pages.tunnel.page.ask", lambda *_, answer=answer: answer)
-        page.remove_forecast()
-        assert (page.drive is None) == (answer == "Remove")
+def test_settings_and_removal_are_undone_with_the_keys(opened, qtbot, exact):
+    page = opened(exact_log(), exact)
+    page.set_profile(exact, profile(From=[0], To=[480], UCS=[100]))
+    page.window().activateWindow()
+    field = page.settings.utilisation
+    field.setFocus()
+    qtbot.waitUntil(field.hasFocus)
+    enter(qtbot, field, "0.5")
+    assert field.text() == "50"
+    enter(qtbot, field, "25")
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(40)
+    qtbot.keyClick(page.window().windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert field.text() == "50" and page.drive.errors
+    assert settled(qtbot, page).shown.latest.days[1] == pytest.approx(20)
+
+    page.remove_forecast()
+    assert page.drive is None
+    page.window().go("data")
+    page.session.undo.undo()
+    assert page.isVisible() and settled(qtbot, page).shown.latest.days[1] == pytest.approx(20)
+
+
+def test_a_log_of_rings_is_asked_for_their_length(opened, qtbot, pool, monkeypatch):
+    log = exact_log("Advance rate")
+    numbers = Column("Ring", 1.0 + np.arange(48) // 2, role=Role.CHAINAGE, quantity="ring")
+    log = replace(log, columns=(numbers, *log.columns[1:]))
+    recipe = Recipe("Advance rate", ("UCS",), (ModelChoice("linear"),), Validation(chainage="Ring", folds=2))
+    result = study.run(log, recipe, pool=pool)
+    page = opened(log, result)
+    page.take_own_rows()
+    dialog(page).accept()
+    assert "ring length" in dialog(page).error.text()
+    dialog(page).ring_length.setText("1.5")
+    dialog(page).accept()
+    found = settled(qtbot, page)
+    assert page.session.study.name == "Backtest Ring 13 to 24" and len(found.result.samples) == 24
+    assert found.shown.schedule.boring_hours[1] == pytest.approx(sum(0.75 / result.samples.y[24:]))
+    assert "18 m, from chainage 18 to 36 m (rings 13 to 24)" in statements.basis(found)
+
+    page.window().go("tunnel")
+    page.session.show_study(0)
+    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (2.0, True))
+    page._imported(result, log.take(numbers.values > 20))
+    assert settled(qtbot, page).shown.stretches.length == 8
+    assert "trained on 100%" in page.outlook.warnings.text()
 
 
 def test_a_closed_projects_forecast_stops(opened, qtbot, exact):

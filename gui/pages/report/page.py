@@ -13,7 +13,6 @@ from PySide6.QtGui import QDesktopServices, QShowEvent
 
 from engine import wording
 from engine.explain.kept import Explanations
-from engine.explain.overview import explain
 from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.workers import Task
@@ -139,13 +138,12 @@ class ReportPage(Page):
         project, study, pool = self.project, self.project.study_named(), self.session.pool
 
         def work(progress: Progress) -> tuple[Explanations, Any]:
-            asked = contents.questions(project)
-            kept = explain(study.result, study.explanations, asked, pool, part(progress, 0, 0.2))
-            alone = replace(project, studies=(replace(study, explanations=kept),), current=0)
+            own = contents.explained(project, pool, part(progress, 0, 0.2)).study_named()
+            alone = replace(project, studies=(own,), current=0)
             task = Task(
                 f"gui.report.export:{function}", (alone, *arguments), "Making the report", reports=True
             )
-            return kept, pool.call(task, part(progress, 0.2, 1))
+            return own.explanations, pool.call(task, part(progress, 0.2, 1))
 
         def finish(made: tuple[Explanations, Any]) -> None:
             self.session.keep_explanations(study.result, made[0])

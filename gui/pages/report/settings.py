@@ -7,7 +7,6 @@ from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
-    QDateEdit,
     QGridLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -19,10 +18,11 @@ from engine.errors import UserError
 from engine.project.project import Study
 from engine.project.report_settings import Paper, ReportSettings, Section
 from gui.dialogs.files import ask_what_to_open
-from gui.report.contents import TITLES
+from gui.report.contents import TITLES, empty_sections
 from gui.report.front import default_title
 from gui.report.logo import read_logo
 from gui.widgets.basics import STRETCH, Banner, Choice, button, card, column, form, holder, row, tooltip
+from gui.widgets.dates import date_field
 
 _TEXTS = ("title", "project", "client", "author", "checker", "revision")
 _TIPS = {
@@ -31,9 +31,9 @@ _TIPS = {
     Section.METHOD: "The models and their validation, in plain words.",
     Section.RESULTS: "Scores, ranking and plots of predicted against measured.",
     Section.EXPLANATIONS: "Importance and dependence, and what else was computed on the Explain screen.",
-    Section.EQUATIONS: "For the models that can be read. Left out if there are none.",
-    Section.PREDICTIONS: "The rows predicted on the Predict screen. Left out if there are none.",
-    Section.FORECAST: "The drive on the Tunnel screen. Left out if there is none.",
+    Section.EQUATIONS: "Equations, rules and weights, of the models that can be read.",
+    Section.PREDICTIONS: "Once rows have been predicted on the Predict screen.",
+    Section.FORECAST: "Once a drive has been forecast on the Tunnel screen.",
     Section.LIMITATIONS: "What the study cannot show.",
     Section.APPENDIX: "Settings, seed, versions and the metrics' definitions.",
 }
@@ -45,9 +45,8 @@ class SettingsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.texts = {name: QLineEdit(maxLength=160) for name in _TEXTS}
-        self.date = QDateEdit()
-        self.date.setDisplayFormat("d MMMM yyyy")
-        self.date.setCalendarPopup(True)
+        self.date = date_field("d MMMM yyyy")
+        self._chosen: tuple[Section, ...] = ()
         self.today = QCheckBox("Today")
         self.today.setToolTip(tooltip("Date the report on the day that it is saved."))
         self.logo = button("", self._choose_logo, "link", "A PNG, JPEG or SVG picture, kept in the project.")
@@ -67,7 +66,7 @@ class SettingsForm(QWidget):
         for place, (section, box) in enumerate(self.sections.items()):
             box.setToolTip(tooltip(_TIPS[section]))
             boxes.addWidget(box, place % 5, place // 5)
-            box.clicked.connect(self._tick)
+            box.clicked.connect(lambda ticked, section=section: self._tick(section, ticked))
         fields = form(
             *((name.title(), field) for name, field in self.texts.items()),
             ("Date", holder(row(self.date, self.today))),
@@ -111,16 +110,17 @@ class SettingsForm(QWidget):
         self.no_logo.setVisible(settings.logo is not None)
         self.length.pick(settings.summary_only)
         self.paper.pick(settings.paper)
+        self._chosen, empty = settings.sections, empty_sections(study)
         for section, box in self.sections.items():
-            box.setChecked(section in settings.sections)
-            box.setEnabled(not settings.summary_only)
+            box.setChecked(section in settings.sections and section not in empty)
+            box.setEnabled(not settings.summary_only and section not in empty)
 
     def _set_date(self) -> None:
         self.edited.emit("date", None if self.today.isChecked() else self.date.date().toPython())
 
-    def _tick(self) -> None:
+    def _tick(self, section: Section, ticked: bool) -> None:
         self.edited.emit(
-            "sections", tuple(section for section, box in self.sections.items() if box.isChecked())
+            "sections", tuple(s for s in Section if (ticked if s is section else s in self._chosen))
         )
 
     def _choose_logo(self) -> None:

@@ -24,6 +24,7 @@ class OutlookView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.headline, self.warnings, self.gallery = label(look="section"), Banner(), Gallery(session)
+        self.verdict = Banner("info")
         self.gallery.contents.setFixedWidth(150)
         self._dates = [label(look="heading", tip=tip, wrap=False) for _, tip in _CASES]
         self._details = [label(look="muted", tip=tip) for _, tip in _CASES]
@@ -33,8 +34,8 @@ class OutlookView(QWidget):
         cards = row(
             *(card(column(*pair, spacing=0)) for pair in zip(self._dates, self._details, strict=True))
         )
-        layout = column(self.headline, cards, self.warnings, self.gallery)
-        layout.setStretch(3, 1)
+        layout = column(self.headline, cards, self.verdict, self.warnings, self.gallery, spacing=6)
+        layout.setStretch(4, 1)
         self.setLayout(layout)
 
     def show_forecast(self, found: Forecast) -> None:
@@ -43,10 +44,10 @@ class OutlookView(QWidget):
         hours = found.hours_name.lower() + (" to go" if found.shown.reforecast else "")
         for index, (name, _) in enumerate(_CASES):
             self._dates[index].setText(f"{name}  {written(schedule.dates[index])}")
-            days, boring = (
-                wording.number(values[index]) for values in (schedule.days, schedule.boring_hours)
-            )
-            self._details[index].setText(f"{days} days · {boring} {hours}")
+            # P10 and P90 of the hours are other runs than those of the days.
+            boring = f" · {wording.number(schedule.boring_hours[1])} {hours}" if name == "P50" else ""
+            self._details[index].setText(f"{wording.number(schedule.days[index])} calendar days{boring}")
+        self.verdict.say(statements.against_the_log(found))
         self.warnings.say(_shortened(statements.warnings(found)))
         self._strip.offer((column.name, column.name) for column in geology.choices(found))
         strip = (self._strip,)
@@ -59,6 +60,7 @@ class OutlookView(QWidget):
                 "Slow stretches", lambda: _or(sheets.slowest(found), "No stretch is slower than the rest.")
             ),
             Topic("Uncertainties", lambda: _or(sheets.uncertainties(found), "Nothing is uncertain.")),
+            Topic("Unseen ground", lambda: _or(sheets.unseen(found), statements.outside(found))),
             Topic("Scenarios", lambda: sheets.scenarios(found)),
             Topic("As built", lambda: _or(sheets.as_built(found), "Add the progress so far under As built.")),
             Topic("By stretch", lambda: sheets.by_stretch(found)),

@@ -5,16 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QStackedWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QStackedWidget
 
 from engine import examples
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.result import Result
-from engine.tunnel import rates
+from engine.tunnel import rates, rings
 from engine.tunnel.drive import Drive, Scenario, Utilisation
 from engine.tunnel.ranges import Range
-from gui.dialogs.question import ask
 from gui.jobs import Runner
 from gui.pages.page import Page
 from gui.pages.tunnel import editors
@@ -24,6 +23,7 @@ from gui.pages.tunnel.outlook import OutlookView
 from gui.pages.tunnel.own_rows import OwnRowsDialog
 from gui.pages.tunnel.scenarios import ScenarioBar
 from gui.pages.tunnel.settings import SettingsPanel
+from gui.pages.tunnel.undo import DriveEdit
 from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, menu_button, row, scrolled
 from gui.widgets.job_bar import JobBar
@@ -45,7 +45,7 @@ class TunnelPage(Page):
             "From this project's table…": self.take_own_rows,
         }
         self.scenarios, self.invitation = ScenarioBar(), Invitation(self._reuse, self.use_example, sources)
-        profile_menu = menu_button("Profile", sources | {"Remove the forecast…": self.remove_forecast})
+        profile_menu = menu_button("Profile", sources | {"Remove the forecast": self.remove_forecast})
         self._controls = holder(row(self.scenarios, profile_menu))
         self.header.addWidget(self._controls)
 
@@ -98,14 +98,14 @@ class TunnelPage(Page):
             scenarios = (Scenario(utilisation=_EXAMPLE_UTILISATION),)
             self._reading.start(
                 lambda progress: examples.read(path),
-                lambda table: self.session.update_study(result, drive=Drive(table, scenarios=scenarios)),
+                lambda table: self._edit(result, Drive(table, scenarios=scenarios), "set the profile"),
             )
 
     def import_profile(self) -> None:
         from gui.wizard.wizard import ImportWizard
 
         wizard = ImportWizard(self.session, self, choose_roles=False, keep_ranges=True)
-        wizard.ask(partial(self.set_profile, self.result))
+        wizard.ask(partial(self._imported, self.result))
 
     def type_profile(self) -> None:
         result, profile = self.result, self.forecaster.profile
@@ -126,7 +126,7 @@ class TunnelPage(Page):
         drive = study.drive if study else None
         fresh = Drive(table, scenarios=(Scenario(rpm=rates.usual_rpm(self.session.project.table)),))
         drive = drive or (like.for_new_study([model.key for model in result.fitted]) if like else fresh)
-        self.session.update_study(result, drive=replace(drive, profile=table))
+        self._edit(result, replace(drive, profile=table), "set the profile")
 
     def edit_list(self, name: str) -> None:
         drive, profile, keep = self.drive, self.forecaster.profile, self._keep_checked
@@ -144,10 +144,21 @@ class TunnelPage(Page):
             self._open(makers[name])
 
     def remove_forecast(self) -> None:
-        result = self.result
-        text = "Remove the forecast, with its profile, scenarios and progress so far? This cannot be undone."
-        if ask(self, text, "Remove", "Cancel") == "Remove":
-            self.session.update_study(result, drive=None)
+        self._edit(self.result, None, "remove the forecast")
+        self.session.announced.emit("Removed the forecast. Edit ▸ Undo brings it back.")
+
+    def _imported(self, result: Result, table: Table) -> None:
+        if numbers := rings.only_rings(table, result.samples):
+            length, given = QInputDialog.getDouble(
+                self, "The profile has ring numbers only", "Ring length (m)", 1.5, 0.1, rings.LONGEST, 3
+            )
+            if not given:
+                return
+            table = rings.with_chainages(table, numbers, length)
+        self.set_profile(result, table)
+
+    def _edit(self, result: Result, drive: Drive | None, description: str) -> None:
+        self.session.undo.push(DriveEdit(self.session, result, drive, description))
 
     def _earlier(self) -> Drive | None:
         """The newest drive of another study of the same target, so that training again costs no typing."""
@@ -178,13 +189,15 @@ class TunnelPage(Page):
         self._keep(drive)
 
     def _keep(self, drive: Drive) -> None:
-        # Refits may have ended since the drive was handed to a dialog.
-        if self.drive:
-            drive = replace(drive, errors=self.drive.errors)
-            if vars(drive) == vars(self.drive):
-                self.error.say("")
-                return
-        self.session.update_study(self.result, drive=drive)
+        if self.drive is None:
+            return
+        changed = {name for name, value in vars(drive).items() if value != getattr(self.drive, name)}
+        if changed - {"current", "errors"}:
+            self._edit(self.result, drive, "change the forecast")
+        elif "current" in changed:
+            self.session.update_study(self.result, drive=replace(self.drive, current=drive.current))
+        else:
+            self.error.say("")
 
     def _forecast_again(self) -> None:
         self.forecaster.follow(self.result, self.drive, again=True)

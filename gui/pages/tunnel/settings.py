@@ -6,7 +6,15 @@ from datetime import date
 from typing import Any
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QDateEdit,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QWidget,
+)
 
 from engine import wording
 from engine.errors import UserError
@@ -17,7 +25,9 @@ from engine.tunnel.drive import Drive, Rate
 from engine.tunnel.machine import settable_inputs
 from engine.tunnel.profile import Profile
 from engine.tunnel.ranges import parse_percent
+from gui.pages.tunnel.undo import leave_undo_to_window
 from gui.widgets.basics import STRETCH, Choice, button, card, column, form, tooltip
+from gui.widgets.dates import date_field
 
 _KINDS = (("Choose…", None), ("Penetration rate", Rate.PENETRATION), ("Advance rate", Rate.ADVANCE))
 
@@ -30,6 +40,7 @@ class SettingsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._drive: Drive | None = None
+        self._shown: dict[QWidget, object] = {}
         self.model = Choice(tip="The model that predicts the rate.")
         self.kind = Choice(
             _KINDS,
@@ -104,6 +115,9 @@ class SettingsPanel(QWidget):
         self.learns.clicked.connect(lambda learns: self._change(learn_from_progress=learns))
         for signal in (self.has_deadline.clicked, self.deadline.dateChanged):
             signal.connect(self._read_deadline)
+        leave_undo_to_window(self.utilisation)
+        for field in self.findChildren(QAbstractSpinBox):
+            leave_undo_to_window(field)
 
     def show_drive(
         self, result: Result, drive: Drive, profile: Profile | None, likely_end: date | None
@@ -135,7 +149,9 @@ class SettingsPanel(QWidget):
             (self.output, self.output.setValue, 100 * calendar.learning_output),
         ]
         # A forecast that ends while the user is typing must not take the text away.
-        for widget, put, value in (*shown, *(entry for entry in typed if not entry[0].hasFocus())):
+        shown += [e for e in typed if not e[0].hasFocus() or self._shown.get(e[0]) != e[2]]
+        for widget, put, value in shown:
+            self._shown[widget] = value
             with QSignalBlocker(widget):
                 put(value)
         for name, amount, noun in (
@@ -164,7 +180,9 @@ class SettingsPanel(QWidget):
     def _read_utilisation(self) -> None:
         text = self.utilisation.text().strip()
         try:
-            self._utilise(overall=parse_percent(text) if text else None)
+            share = parse_percent(text) if text else None
+            self._utilise(overall=share)
+            self.utilisation.setText(share.text(100) if share else "")
         except UserError as error:
             self.refused.emit(str(error))
 
@@ -204,9 +222,7 @@ def _number(low: float, high: float, decimals: int, tip: str, suffix: str = "") 
 
 
 def _date(tip: str) -> QDateEdit:
-    made = QDateEdit()
-    made.setCalendarPopup(True)
-    made.setDisplayFormat("yyyy-MM-dd")
+    made = date_field("yyyy-MM-dd")
     made.setToolTip(tooltip(tip))
     made.setDateRange(*(QDate(day.year, day.month, day.day) for day in (EARLIEST, LATEST)))
     made.setKeyboardTracking(False)
