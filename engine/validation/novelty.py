@@ -1,7 +1,7 @@
 """Tells when a row lies outside what a model has learnt from, and which samples are most like it."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -69,10 +69,7 @@ class Novelty:
         if own.has_levels or not len(seen):
             rows = np.flatnonzero(~blank & ~np.isin(values, seen)).tolist()
             return faults + [(row, f'{own.name} "{column.text(values[row])}" was not seen') for row in rows]
-
-        def text(value: float) -> str:
-            return own.text(value) if own.kind is Kind.DATE else f"{value:.7g} {own.unit}".strip()
-
+        text = partial(_text, own)
         slack = _ROUNDING * np.abs(seen).max()
         for outside, words in (
             (values < seen[0] - slack, f"below the lowest seen ({text(seen[0])})"),
@@ -87,11 +84,14 @@ class Novelty:
             return []
         pairs = self._lonely(x) | self._discordant(x)
         rows = np.array(list(pairs), np.int64)
-        names = [column.name for column in self._inputs]
-        return [
-            (row, f"This combination of {wording.listing(names[i] for i in sorted(pairs[row]))} was not seen")
-            for row in rows[~self._is_sample(x[rows])].tolist()
-        ]
+
+        def told(row: int) -> str:
+            values = (
+                f"{self._inputs[i].name} {_text(self._inputs[i], x[row, i])}" for i in sorted(pairs[row])
+            )
+            return f"The combination of {wording.listing(values)} was not seen"
+
+        return [(row, told(row)) for row in rows[~self._is_sample(x[rows])].tolist()]
 
     def _lonely(self, x: Matrix) -> dict[int, list[int]]:
         """Rows far from every sample, each with the two inputs that most part it from the nearest."""
@@ -173,3 +173,9 @@ class Novelty:
         """Squared differences, input by input. A blank is one standard deviation from anything."""
         gaps = np.minimum(np.abs(a - b) / self._scale, 1e6) ** 2
         return np.nan_to_num(np.where(self._nominal, 4.0 * (a != b), gaps), nan=1.0)
+
+
+def _text(column: Column, value: float) -> str:
+    if column.has_levels:
+        return f'"{column.text(value)}"'
+    return column.text(value) if column.kind is Kind.DATE else f"{value:.7g} {column.unit}".strip()
