@@ -22,7 +22,7 @@ def p_text(p: float) -> str:
 def linear_text(line: Linear, features: Features) -> Text:
     intercept, *products = features.terms(features.conversion() @ np.r_[line.intercept, line.coefficients])
     lines = (f"{features.output} = {intercept}", *(f"    {product}" for product in products))
-    return Text(lines, " ".join(features.notes(lines)))
+    return features.text(lines)
 
 
 def coefficient_sheet(line: Linear, details: dict[str, Vector], features: Features) -> Sheet:
@@ -100,7 +100,13 @@ def trend_sheet(details: dict[str, Vector], chosen: TrendLine, features: Feature
                 help="Cross-validated. It chose the line, so it is a little optimistic.",
             ),
         ),
-        " ".join([f"{lead}The model is the one in bold.", *features.notes(equations)]),
+        " ".join(
+            [
+                f"{lead}The model is the one in bold.",
+                *features.notes(equations),
+                *features.transforms(equations),
+            ]
+        ),
         tuple(i for i, form in enumerate(forms) if (inputs[i], form) == (chosen.feature, chosen.trend.form)),
     )
 
@@ -115,7 +121,7 @@ def formula_text(formula: Formula, features: Features) -> Text:
             "",
             f"{features.output} = {formula.expression.text(numbers)}",
         ]
-    return Text(tuple(lines), " ".join(features.notes(lines)))
+    return features.text(lines)
 
 
 def constant_sheet(formula: Formula, details: dict[str, Vector]) -> Sheet:

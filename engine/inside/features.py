@@ -1,7 +1,7 @@
 """Undoes a model's preprocessing, so that what it learnt can be told in the user's names and units."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -99,6 +99,19 @@ class Features:
         low, high = spans[0]
         return _interval(low, high, self._cut(column, low), self._cut(column, high), column.unit)
 
+    def transforms(self, equations: Iterable[str]) -> list[str]:
+        """The definition of each T(input) in these equations."""
+        written = " ".join(equations)
+        return [
+            self._transform(j) for j, name in enumerate(self.variables) if self.powered[j] and name in written
+        ]
+
+    def text(self, lines: Sequence[str], *lead: str, equations: Sequence[str] = ()) -> Text:
+        """`lines` with their transforms below, a line each. `equations` are those lines that use variables."""
+        defined = [f"    {line}" for line in self.transforms(equations or lines)]
+        below = ["", "T is a transform that makes an input less skewed:", *defined] if defined else []
+        return Text((*lines, *below), " ".join([*lead, *self.notes(equations or lines)]))
+
     def notes(self, equations: Iterable[str] = ()) -> list[str]:
         """What the reader must know to use the model, and these equations of it, by hand."""
         notes, encoding, written = [], self.encoding, " ".join(equations)
@@ -116,7 +129,6 @@ class Features:
                 notes.append(f"{column.name} counts {wording.listing(grades, 12)}.")
             elif column.kind is Kind.DATE:
                 notes.append(f"{column.name} counts days since 1970-01-01.")
-        notes += [self._transform(j) for j in used if self.powered[j]]
         filled = [
             f"{column.name} as {self._cut(column, fill)} {column.unit}".strip()
             for column, level, fill in zip(self.columns, encoding.level, encoding.fill, strict=True)

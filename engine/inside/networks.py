@@ -20,7 +20,9 @@ def topology(layers: tuple[int, ...]) -> str:
 def equation(network: Network, features: Features) -> tuple[tuple[str, ...], str]:
     """The steps from inputs to prediction, and a caption."""
     names, target = _signal_names(network, features), features.target
-    lines = ["Scale each input: x = (input − centre) / scale."]
+    lines = [f"Scale each input: {_scaling(features)}."]
+    if transforms := features.transforms(features.variables):
+        lines = ["Transform the inputs:", *(f"    {line}" for line in transforms), *lines]
     if features.rotated:
         lines.append("Form each component: PC = Σ loading × x.")
     for layer, (before, own) in enumerate(pairwise(names[:-1]), 1):
@@ -49,7 +51,9 @@ def scaling_sheet(features: Features) -> Sheet:
         text = "The loading of each scaled input in this component."
         fields += [Field(f"PC{i + 1}", column, _weight, text) for i, column in enumerate(encoding.rotation.T)]
     return Sheet(
-        "Input scaling", tuple(fields), "x = (input − centre) / scale, learnt from the training rows."
+        "Input scaling",
+        tuple(fields),
+        f"{_scaling(features)}. Centres and scales come from the training rows.",
     )
 
 
@@ -72,6 +76,14 @@ def weight_sheets(network: Network, features: Features) -> list[Sheet]:
             )
         )
     return sheets
+
+
+def _scaling(features: Features) -> str:
+    if not features.powered.any():
+        return "x = (input − centre) / scale"
+    return "x = (T(input) − centre) / scale" + ", or the input itself where it has no T" * (
+        not features.powered.all()
+    )
 
 
 def _signal_names(network: Network, features: Features) -> list[list[str]]:

@@ -47,7 +47,7 @@ def program_text(program: Program, features: Features) -> Text:
     )
     definitions = [f"    {name} = {meaning}" for name, meaning in (*named, *inputs)]
     lines = (f"{features.output} = {equation}", *(["", "where", *definitions] if definitions else []))
-    return Text(lines, " ".join([caption, *features.notes(lines)]))
+    return features.text(lines, caption)
 
 
 def _written(part: Expression, names: dict[str, str]) -> str:

@@ -34,7 +34,7 @@ def rule_text(model: Rules | CorrectedRules, details: dict[str, Vector], feature
             f"    held within {_range(rules.lowest[rule], rules.highest[rule], features)}",
             "",
         ]
-    return Text(tuple(lines[:-1]), " ".join([*notes, *features.notes(lines[2::5])]))
+    return features.text(lines[:-1], *notes, equations=lines[2::5])
 
 
 def usage_sheet(model: Rules | CorrectedRules, details: dict[str, Vector], features: Features) -> Sheet:

@@ -8,6 +8,7 @@ from scipy import stats
 
 from engine.data import expression
 from engine.data.table import Column, Kind, Table
+from engine.inside import networks
 from engine.inside.equations import coefficient_sheet, formula_text, linear_text, trend_sheet
 from engine.inside.features import Features
 from engine.inside.programs import program_text
@@ -120,13 +121,22 @@ def test_scaling_changes_no_coefficient_or_error(monkeypatch):
     assert "UCS (MPa)" in [plain.fields[0].values[row] for row in plain.emphasised]
 
 
+def test_a_networks_steps_come_in_the_order_of_their_use():
+    core, _, features, _ = fit("mlp", "box-cox")
+    lines, _ = networks.equation(core, features)
+    defined, used = (next(i for i, line in enumerate(lines) if w in line) for w in ("T(UCS) =", "T(input) −"))
+    assert defined < used
+
+
 def test_a_power_transform_is_spelt_out():
     core, _, features, predicted = fit("linear", "box-cox")
     (lines, caption), transformed = linear_text(core, features), {}
-    for name, text, power in re.findall(r"T\((\w+)\) = (.*?) with λ = (\S+)\.", caption):
+    lines, defined = lines[: lines.index("")], "\n".join(lines[lines.index("") :])
+    assert "λ" not in caption
+    for name, text, power in re.findall(r"(?m)^ +T\((\w+)\) = (.*?) with λ = (\S+)\.$", defined):
         transformed[f"T{name}"] = by_hand(text, λ=by_hand(power))
     for name, text, power in re.findall(
-        r"T\((\w+)\) is the Yeo–Johnson transform of (.*?) with λ = (\S+)\.", caption
+        r"T\((\w+)\) is the Yeo–Johnson transform of (.*?) with λ = (\S+)\.", defined
     ):
         transformed[f"T{name}"] = stats.yeojohnson(by_hand(text), float(by_hand(power)))
     assert by_hand("".join(lines).removeprefix("PR = "), **transformed) == pytest.approx(predicted, abs=0.01)
