@@ -12,6 +12,7 @@ from resources import ROOT
 
 # Okabe and Ito's and Paul Tol's colour-blind-safe colours, with a lighter blue. Neighbours are far apart.
 SERIES = ("#2383c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bd6", "#999933")
+RISING, FALLING = SERIES[0], SERIES[4]  # wherever a colour shows a sign
 # For the models past the first eight. All are mid tones, which show on white and on the dark theme alike.
 _FURTHER = (
     *("#44aa99", "#a0714f", "#aa4499", "#7fb241", "#cc6677", "#6a76d8", "#d4b23c", "#2f9a4a", "#e8837a"),

@@ -1,5 +1,7 @@
 """Inputs that move together, and so stand in for each other in any measure of importance."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from engine import wording
@@ -34,4 +36,40 @@ def shared_credit(samples: Samples) -> str:
     return (
         f"Some inputs move together (rank correlation): {wording.listing(pairs, 3)}. "
         "They share the credit, so each can look less important than it is."
+    )
+
+
+def stand_ins(samples: Samples) -> str:
+    """A note for the reader of drop-one errors, or nothing."""
+    if not (moving := _moving_together(samples, range(len(samples.inputs)))):
+        return ""
+    return (
+        f"{moving}, so a refit can do without one. Trust Drop one for which test to leave out, and "
+        "Importance for what this model uses."
+    )
+
+
+def which_to_trust(samples: Samples, shown: Iterable[int]) -> str:
+    """A note for the reader of curves that sweep an input while the others stand still."""
+    moving = _moving_together(samples, shown)
+    cause = f"{moving}, so these curves include cases that never occur. " if moving else ""
+    return f"{cause}Where the local effects differ, trust those." * (len(samples.inputs) > 1)
+
+
+def marks_position(samples: Samples, index: int) -> str:
+    """A note on an input that may only tell the model where along the drive it is, or nothing."""
+    column, along = samples.inputs[index], samples.chainage
+    if along is None or column.nominal or column.name == along.name:
+        return ""
+    rows = spread_rows(len(samples), _MOST_ROWS)
+    if not abs(correlations([column.values[rows], along.values[rows]], by_rank=True)[0, 1]) >= STRONG:
+        return ""
+    return f"{column.name} changes steadily with {along.name}, so it may only stand for the position."
+
+
+def _moving_together(samples: Samples, shown: Iterable[int]) -> str:
+    paired = {index for first, second, _ in correlated_pairs(samples) for index in (first, second)}
+    names = [samples.inputs[index].name for index in shown if index in paired]
+    return f"{wording.listing(names, 4)} {'moves' if len(names) == 1 else 'move'} with other inputs" * bool(
+        names
     )

@@ -15,7 +15,11 @@ from engine.samples import Samples
 # Less than this share of the target's standard deviation is too little to mention.
 _NEGLIGIBLE = 0.02
 # A curve that turns back by less than this share of its span is told as one rise or fall.
-_WIGGLE = 0.25
+_WIGGLE = 0.1
+# An input within this share of the first is level with it, however steady the two figures are.
+_LEVEL = 0.1
+# As when models are compared: a change of the RMSE by less than this share of it is luck.
+_LUCK = 0.01
 
 
 def value_of(column: Column, value: float, digits: int = 3) -> str:
@@ -53,6 +57,12 @@ def importance(samples: Samples, name: str, rises: Matrix) -> str:
     order = np.argsort(-mean, kind="stable")
     if mean[order[0]] <= 0:
         return f"Shuffling any one input does not make {name} worse on held-out rows."
+    spread = rises.std(axis=1)
+    if len(tied := _leaders(mean, np.hypot(spread, spread[order[0]]))) > 1:
+        return (
+            f"{name} leans about equally on {wording.listing((samples.inputs[i].name for i in tied), 4)}: "
+            f"shuffling one raises the held-out RMSE by {_span(samples, mean[tied])}."
+        )
     first, *rest = [(samples.inputs[i].name, _amount(samples, mean[i])) for i in order[:2] if mean[i] > 0]
     then = "".join(f", against {amount} for {other}" for other, amount in rest)
     return f"{name} leans most on {first[0]}: shuffling it raises the held-out RMSE by {first[1]}{then}."
@@ -109,17 +119,19 @@ def surface(samples: Samples, found: Dependence) -> str:
 
 
 def drop_one(samples: Samples, found: DropOne) -> str:
-    names, rises = [column.name for column in samples.inputs], found.rises
-    worst = int(np.argmax(rises))
-    if rises[worst] <= 0:
-        return "No single input is needed: the cross-validated RMSE is no worse without any one of them."
+    names, rises = [column.name for column in samples.inputs], np.array(found.rises)
+    luck = _LUCK * found.full["rmse"]
+    if rises.max() <= luck:
+        return "No single input is needed: the cross-validated RMSE is about as low without any one of them."
+    first, *tied = _leaders(np.where(rises > luck, rises, 0), luck)
+    before, after = wording.number(found.full["rmse"]), _amount(samples, found.without[first]["rmse"])
+    told = f"Without {names[first]} the cross-validated RMSE rises most, from {before} to {after}"
+    if tied:
+        level = wording.listing((names[i] for i in (first, *tied)), 4)
+        told = f"{level} tie: without any one of them the cross-validated RMSE rises from {before} to about {after}"
     spare = [name for name, rise in zip(names, rises, strict=True) if rise <= 0]
     which = wording.listing(spare, 4) if len(spare) == 1 else f"any one of {wording.listing(spare, 4)}"
-    return (
-        f"Without {names[worst]} the cross-validated RMSE rises most, "
-        f"from {wording.number(found.full['rmse'])} to {_amount(samples, found.without[worst]['rmse'])}"
-        + (f"; it is no worse without {which}." if spare else ".")
-    )
+    return f"{told}. It is no worse without {which}." if spare else f"{told}."
 
 
 def one_prediction(samples: Samples, found: Contributions) -> str:
@@ -147,10 +159,26 @@ def all_predictions(samples: Samples, found: Contributions) -> str:
     if column.has_levels or not known.any() or not (np.ptp(x) and np.ptp(values)):
         return told + "."
     trend = np.corrcoef(x, values)[0, 1]
+    # A peak in the middle of the range is no trend, however well a line fits it.
+    thirds = np.array_split(values[np.argsort(x, kind="stable")], min(3, len(x)))
+    steady = (np.sign(trend) * np.diff([third.mean() for third in thirds]) >= 0).all()
     direction = "raise" if trend > 0 else "lower"
     return told + (
-        f", and high values {direction} {wording.subject(samples.target.name)}." if abs(trend) > 0.5 else "."
+        f", and high values {direction} {wording.subject(samples.target.name)}."
+        if steady and abs(trend) > 0.5
+        else "."
     )
+
+
+def _leaders(values: Vector, slack: Vector | float) -> list[int]:
+    """The greatest value's place, then those of the positive values that are level with it."""
+    level = (values > 0) & (values.max() - values <= np.maximum(slack, _LEVEL * values.max()))
+    return [i for i in np.argsort(-values, kind="stable").tolist() if level[i]]
+
+
+def _span(samples: Samples, values: Vector) -> str:
+    low, high = wording.number(values.min()), _amount(samples, values.max())
+    return high if low == wording.number(values.max()) else f"{low} to {high}"
 
 
 def _amount(samples: Samples, value: float) -> str:

@@ -9,6 +9,7 @@ from engine import wording
 from engine.arrays import Mask, Vector
 from engine.data.table import Column
 from engine.explain import sentences
+from engine.explain.correlated import which_to_trust
 from engine.explain.curves import LEK_LEVELS, Curves
 from engine.explain.dependence import Dependence, grid, supported
 from engine.explain.effects import LocalEffect
@@ -53,7 +54,7 @@ def local_effects(result: Result, found: Sequence[LocalEffect]) -> Figure:
         title,
         _model_panels(result, curves),
         f"Effect on {wording.subject(samples.target.name)}",
-        zero=True,
+        local=True,
     )
 
 
@@ -135,7 +136,7 @@ def _model_panels(
 
 
 def _curves_figure(
-    samples: Samples, title: str, panels: dict[int, Panel], height: str, zero: bool = False, given: str = ""
+    samples: Samples, title: str, panels: dict[int, Panel], height: str, local: bool = False, given: str = ""
 ) -> Figure:
     shown, unit = list(panels.values()), samples.target.unit
     curves = [(index, panel.grid, panel.lines[-1].values) for index, panel in panels.items()]
@@ -159,9 +160,10 @@ def _curves_figure(
     rows = -(-len(shown) // columns_for(len(shown)))
     return Figure(
         title + (top_of(samples, list(panels)) if len(shown) > 1 else ""),
-        lambda canvas: effect_curves.draw(canvas, shown, height, unit, zero),
+        lambda canvas: effect_curves.draw(canvas, shown, height, unit, zero=local),
         joined(
             sentences.strongest_curve(samples, curves, given),
+            "" if local else which_to_trust(samples, panels),
             _DECILES * any(not panel.column.has_levels for panel in shown),
             sentences.not_causal([panel.column for panel in shown]),
         ),

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine import wording
 from engine.explain import sentences
-from engine.explain.correlated import shared_credit
+from engine.explain.correlated import marks_position, shared_credit, stand_ins
 from engine.explain.curves import Curves
 from engine.explain.dependence import Dependence
 from engine.explain.drop_one import DropOne
@@ -89,7 +89,7 @@ def drop_one_sheet(result: Result, found: DropOne) -> Sheet:
         )
     )
     title = f"Drop-one-input sensitivity, {whose(result, [found])}"
-    return Sheet(title, tuple(fields), sentences.drop_one(samples, found), emphasised=(0,))
+    return Sheet(title, tuple(fields), _drop_one_caption(samples, found), emphasised=(0,))
 
 
 def drop_one_spider(result: Result, found: DropOne) -> Figure:
@@ -103,7 +103,7 @@ def drop_one_spider(result: Result, found: DropOne) -> Figure:
         lambda canvas: importance_plots.spider(
             canvas, found.model, names, errors, found.full["rmse"], samples.target
         ),
-        sentences.drop_one(samples, found),
+        _drop_one_caption(samples, found),
         partial(drop_one_sheet, result, found),
     )
 
@@ -144,9 +144,14 @@ def _importance_caption(result: Result, key: str) -> str:
     spread = f"Lines show ± one standard deviation of {model.importance.shape[1]} shuffles."
     return joined(
         sentences.importance(result.samples, model.name, model.importance),
+        marks_position(result.samples, ranked_inputs(result, key)[0]),
         spread,
         shared_credit(result.samples),
     )
+
+
+def _drop_one_caption(samples: Samples, found: DropOne) -> str:
+    return joined(sentences.drop_one(samples, found), stand_ins(samples))
 
 
 def _contributions_sheet(samples: Samples, found: Contributions) -> Sheet:

@@ -17,7 +17,6 @@ from gui.plots.shapes import Shape, Shapes, Tag, rectangle
 
 MOST_STEPS = 9
 MOST_SWARMS = 12
-_DOWN, _UP = theme.SERIES[0], theme.SERIES[4]
 
 
 def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
@@ -42,7 +41,11 @@ def steps(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     )
     shapes, tags = [], []
     for row, (start, end) in enumerate(pairwise(places), 1):
-        shapes.append(Shape(rectangle(start, end, row - 0.32, row + 0.32), _UP if end > start else _DOWN))
+        shapes.append(
+            Shape(
+                rectangle(start, end, row - 0.32, row + 0.32), theme.RISING if end > start else theme.FALLING
+            )
+        )
         tags.append(Tag(f"{end - start:+z,.{decimals}f}".replace("-", "−"), max(start, end), row))
     for row, place in enumerate(places):
         shapes.insert(
@@ -66,13 +69,11 @@ def swarms(canvas: Canvas, samples: Samples, found: Contributions) -> None:
     canvas.rule(plot, 0, vertical=True)
     values = found.values[:, shown]
     heights = np.column_stack([row + _piled(own, np.ptp(values)) for row, own in enumerate(values.T)])
-    thirds = np.column_stack(
-        [_third(found.x[:, i], samples.inputs[i].has_levels and not samples.inputs[i].ordered) for i in shown]
-    )
+    thirds = np.column_stack([_third(found.x[:, i], samples.inputs[i].nominal) for i in shown])
     keys = (
-        Key("Input in its lowest third", _DOWN, "ring"),
+        Key("Input in its lowest third", theme.FALLING, "ring"),
         Key("Middle third, category or blank", "#a5adb6", "dot"),
-        Key("Highest third", _UP, "dot"),
+        Key("Highest third", theme.RISING, "dot"),
     )
     assert found.samples is not None
     for third in (1, 0, 2):

@@ -19,6 +19,8 @@ from gui.plots.canvas import Canvas, columns_for, faded
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 
+NOT_CAUSAL = "not causal"
+
 
 @dataclass(frozen=True)
 class Line:
@@ -50,15 +52,17 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
     for place, panel in enumerate(panels):
         row, col = divmod(place, across)
         sideways = panel.column.has_levels and not _names_fit(canvas, panel, room)
+        mark = NOT_CAUSAL * (panel.column.role is Role.MACHINE)
         if sideways:
-            plot = canvas.plot(label, "", row, col, canvas.shortened(panel.column.label, room + 40))
+            name = canvas.shortened(panel.column.label, room + 40 - 70 * bool(mark))
+            plot = canvas.plot(label, "", row, col, wording.labelled(name, mark))
             plot.setXRange(low - margin, high + margin, padding=0)
         else:
             plot = canvas.plot(panel.column.label, "" if row in titled else label, row, col)
             titled.add(row)
             plot.setYRange(low - margin, high + margin, padding=0)
-        if panel.column.role is Role.MACHINE:
-            _mark_not_causal(canvas, plot)
+            if any(other.column.role is Role.MACHINE for other in panels[row * across : (row + 1) * across]):
+                warn_above(canvas, plot, mark)  # an empty one keeps the row's panels level
         if zero:
             canvas.rule(plot, 0, vertical=sideways)
         if panel.column.has_levels:
@@ -80,21 +84,17 @@ def mark_deciles(canvas: Canvas, plot: Plot, column: Column) -> None:
     plot.addItem(ticks, ignoreBounds=True)
 
 
+def warn_above(canvas: Canvas, plot: Plot, text: str) -> None:
+    """Outside the axes, where it hides no data."""
+    plot.setTitle(text, canvas.theme.warning, theme.font(canvas.text_size - 2))
+
+
 def _keep_two_ticks(plot: Plot, side: str, low: float, high: float) -> None:
     """A lone tick gives no scale, and paper cannot be zoomed. A label at the very end is not drawn."""
     if (span := high - low) > 0:
         steps = 10.0 ** np.floor(np.log10(span)) * np.array([5, 2, 1, 0.5, 0.2])
         ticks = np.floor((high - 0.1 * span) / steps) - np.ceil((low + 0.1 * span) / steps) + 1
         plot.getAxis(side).setTickSpacing(levels=[(steps[np.argmax(ticks >= 2)], 0)])
-
-
-def _mark_not_causal(canvas: Canvas, plot: Plot) -> None:
-    """In the panel's corner, since an axis title has no room for it."""
-    mark = pg.TextItem("not causal", canvas.theme.warning, fill=faded(canvas.theme.warning_tint, 220))
-    mark.setFont(theme.font(canvas.text_size - 2))
-    mark.textItem.document().setDocumentMargin(2)
-    mark.setParentItem(plot.vb)
-    mark.setPos(3, 1)
 
 
 def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:

@@ -18,7 +18,6 @@ from gui import theme
 from gui.plots.canvas import Canvas, faded
 from gui.plots.extent import Extent
 
-_RISING, _FALLING = theme.SERIES[0], theme.SERIES[4]
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -54,7 +53,7 @@ class _Cells(pg.GraphicsObject):
 
 
 def _tint(r: float) -> QColor:
-    return faded(_RISING if r > 0 else _FALLING, round(185 * abs(np.nan_to_num(r))))
+    return faded(theme.RISING if r > 0 else theme.FALLING, round(185 * abs(np.nan_to_num(r))))
 
 
 def draw_correlations(canvas: Canvas, names: Sequence[str], r: Matrix) -> None:

@@ -13,14 +13,14 @@ from engine.explain.dependence import Dependence
 from engine.explain.sentences import value_of
 from engine.samples import Samples
 from gui.plots.canvas import Canvas, faded
-from gui.plots.effect_curves import mark_deciles
+from gui.plots.effect_curves import NOT_CAUSAL, mark_deciles, warn_above
 from gui.plots.extent import Extent
 from gui.plots.legend import Key
+from gui.plots.plot import Plot
 from gui.plots.rotation import Box
 from gui.plots.shapes import Shape, Shapes, outline, ramp, rectangle
 
-_NO_DATA = "#c9cdd2"
-_MOST_DOTS = 400
+_MOST_DOTS = 300  # more would be drawn small and faint
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class _Mesh:
 def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> None:
     columns, target = [samples.inputs[i] for i in found.inputs], samples.target
     mesh = _mesh(columns, found, near)
-    plot = canvas.plot(_title(columns[0]), _title(columns[1]))
+    plot = canvas.plot(columns[0].label, columns[1].label)
+    _mark_machine_inputs(canvas, plot, columns)
     for side, column, grid in zip(("bottom", "left"), columns, found.grids, strict=True):
         if column.has_levels:
             widest = 190 if side == "left" else max(canvas.width() - 200, 400) // len(grid)
@@ -48,21 +49,18 @@ def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) ->
         for level, colour in zip(mesh.levels, colours, strict=False)
     ]
     if not near.all():
-        shapes.append(
-            Shape(
-                _above(mesh.places, np.where(mesh.near, 0.0, 1.0), 0.5), faded(_NO_DATA, 235), hatch="#8d949c"
-            )
-        )
-        canvas.legend(Key("No samples nearby", _NO_DATA, "box"))
+        empty = _above(mesh.places, np.where(mesh.near, 0.0, 1.0), 0.5)
+        shapes.append(Shape(empty, canvas.theme.line, hatch="#7d858f"))
+        canvas.legend(Key("No samples nearby", canvas.theme.line, "box"))
     Shapes(canvas, plot, shapes)
     if not any(column.has_levels for column in columns):
         rows = spread_rows(len(samples), _MOST_DOTS)
         x, y = (column.values[rows] for column in columns)
-        canvas.points(plot, x, y, "#ffffff", size=5.2)
+        canvas.points(plot, x, y, "#000000", size=8)
         canvas.points(
-            plot, x, y, "#000000", lambda i: samples.describe(rows[i]), samples.positions[rows], 3.2
+            plot, x, y, "#ffffff", lambda i: samples.describe(rows[i]), samples.positions[rows], 5.5
         )
-        canvas.legend(Key("Samples", canvas.theme.text, "dot"))
+        canvas.legend(Key("Samples", canvas.theme.text, "ring"))
     mark_deciles(canvas, plot, columns[0])
     scale = canvas.plot(" ", f"Predicted {wording.subject(target.label)}", col=1)
     scale.setFixedWidth(96)
@@ -90,8 +88,9 @@ def contours(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) ->
 def surface(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> None:
     columns = [samples.inputs[i] for i in found.inputs]
     mesh, plot = _mesh(columns, found, near), canvas.plot()
+    _mark_machine_inputs(canvas, plot, columns)
     extents = [
-        Extent(_title(c), places[0], places[-1], tuple(c.text(v)[:18] for v in grid) if c.has_levels else ())
+        Extent(c.label, places[0], places[-1], tuple(c.text(v)[:18] for v in grid) if c.has_levels else ())
         for c, places, grid in zip(columns, mesh.places, found.grids, strict=True)
     ]
     heights = Extent(wording.subject(samples.target.label), mesh.levels[0], mesh.levels[-1])
@@ -100,7 +99,7 @@ def surface(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> 
     x, y = np.meshgrid(*mesh.places, indexing="ij")
     colours = ramp(0.54 + 0.92 * heights.scaled(_corners(mesh.values).mean(axis=1)))
     fills = [
-        c if known else _NO_DATA
+        c if known else canvas.theme.line
         for c, known in zip(colours, _corners(mesh.near).sum(axis=1) > 1, strict=True)
     ]
     edge = faded("#000000", 55)
@@ -121,11 +120,12 @@ def surface(canvas: Canvas, samples: Samples, found: Dependence, near: Mask) -> 
     ]
     box.turn_to([[145, 35], [215, 325]][int(rises[0])][int(rises[1])], 26)
     if not near.all():
-        canvas.legend(Key("No samples nearby", _NO_DATA, "box"))
+        canvas.legend(Key("No samples nearby", canvas.theme.line, "box"))
 
 
-def _title(column: Column) -> str:
-    return f"{column.label}, not causal" if column.role is Role.MACHINE else column.label
+def _mark_machine_inputs(canvas: Canvas, plot: Plot, columns: list[Column]) -> None:
+    if names := [canvas.shortened(c.name, 180) for c in columns if c.role is Role.MACHINE]:
+        warn_above(canvas, plot, f"{wording.listing(names)}: {NOT_CAUSAL}")
 
 
 def _mesh(columns: list[Column], found: Dependence, near: Mask) -> _Mesh:

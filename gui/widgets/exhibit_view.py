@@ -13,7 +13,7 @@ from gui.exhibits.exhibit import Exhibit, Figure, Passage
 from gui.plots.canvas import Canvas
 from gui.plots.printing import save_figure
 from gui.session import Session
-from gui.widgets.basics import Banner, button, column, label, row, scrolled
+from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, row, scrolled
 from gui.widgets.clipboard import copy_sheet
 from gui.widgets.sheet_view import SheetView
 
@@ -29,8 +29,10 @@ class ExhibitView(QFrame):
         self.message = label(look="muted")
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.controls = row()  # a page may put the exhibit's own options here
+        self.offers = row()  # and a button that goes with its message here
+        self._notice = holder(column(STRETCH, self.message, row(STRETCH, self.offers, STRETCH), STRETCH))
         self._stack, self._drawing = QStackedWidget(), scrolled(self.canvas)
-        for widget in (self.message, self._drawing, self.table, self.passage):
+        for widget in (self._notice, self._drawing, self.table, self.passage):
             self._stack.addWidget(widget)
         for widget in (self.canvas, self.table):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -50,7 +52,7 @@ class ExhibitView(QFrame):
         """In place of an exhibit: what is being waited for, or what to do next."""
         self._head(None)
         self.message.setText(text)
-        self._stack.setCurrentWidget(self.message)
+        self._stack.setCurrentWidget(self._notice)
 
     def show_exhibit(self, exhibit: Exhibit) -> None:
         self._head(exhibit)

@@ -12,8 +12,15 @@ from sklearn.inspection import partial_dependence
 
 from engine.data.table import Column, Kind, Role
 from engine.explain import curves, sentences, shapley
-from engine.explain.correlated import correlated_pairs, shared_credit
+from engine.explain.correlated import (
+    correlated_pairs,
+    marks_position,
+    shared_credit,
+    stand_ins,
+    which_to_trust,
+)
 from engine.explain.dependence import dependence, supported
+from engine.explain.drop_one import DropOne, duration
 from engine.explain.effects import local_effect
 from engine.predictors.base import Predictor
 from engine.samples import Samples
@@ -171,6 +178,53 @@ def test_sentences_tell_the_shape_of_a_curve():
 
     assert told(3, 2.5, 1) == "Predicted PR falls by 2.00 m/h as UCS goes from 50 MPa to 150 MPa."
     assert told(1, 3, 1.5).startswith("Predicted PR is highest near UCS = 100 MPa and lowest near 50 MPa")
+    assert "highest near UCS = 100 MPa" in told(0, 0.7, 0.545)
     assert told(2, 2, 2) == "Predicted PR hardly changes with UCS."
     assert sentences.not_causal(samples.inputs).startswith("x1 is a machine input")
     assert sentences.not_causal(samples.inputs[:1]) == ""
+
+
+def test_a_peak_in_the_contributions_is_no_trend():
+    def told(function):
+        samples = samples_of(X, function(X))
+        return sentences.all_predictions(samples, shapley.summary(KEY, Planted(function), samples))
+
+    assert "high values raise" in told(lambda x: x[:, 0])
+    assert "high values" not in told(lambda x: np.minimum(4 * x[:, 0], 3.75 - x[:, 0]))
+
+
+def test_a_tie_is_called_a_tie():
+    def dropped(*errors):
+        return sentences.drop_one(SAMPLES, DropOne(KEY, {"rmse": 10.0}, tuple({"rmse": e} for e in errors)))
+
+    assert dropped(11.01, 11.03, 10.3, 9.9, 10.05) == (
+        "x1 and x0 tie: without any one of them the cross-validated RMSE rises from 10.0 to about 11.0 m/h. "
+        "It is no worse without x3."
+    )
+    assert dropped(12, 11, 10.3, 10.2, 10.1).startswith("Without x0 the cross-validated RMSE rises most")
+    assert dropped(10.02, 10, 10, 10, 10).startswith("No single input")
+
+    def shuffled(*means):
+        return sentences.importance(SAMPLES, "GBM", np.add.outer(means, [-0.01, 0.01]))
+
+    assert shuffled(0.066, 0.067, 0.01, 0, 0).startswith("GBM leans about equally on x1 and x0:")
+    assert shuffled(4.1, 1.8, 0, 0, 0).startswith("GBM leans most on x0")
+
+
+def test_the_reader_is_told_which_view_to_trust():
+    x = X.copy()
+    x[:, 1] = x[:, 0] ** 2
+    twins = samples_of(x, tangled(x))
+    assert which_to_trust(twins, [1, 2]).startswith("x1 moves with other inputs")
+    assert which_to_trust(twins, [2]) == "Where the local effects differ, trust those."
+    assert stand_ins(twins).startswith("x0 and x1 move") and not stand_ins(SAMPLES)
+    along = replace(SAMPLES, chainage=Column("Ring", np.exp(X[:, 2])))
+    assert "x2 changes steadily with Ring" in marks_position(along, 2) and not marks_position(along, 0)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(0.01, "a few seconds"), (2, "about 20 seconds"), (7, "about a minute"), (60, "about 10 minutes")],
+)
+def test_the_time_of_25_refits_in_five_folds_on_two_cores(seconds, words):
+    assert duration(seconds, inputs=5, folds=5, workers=2) == words

@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFileDialog
 from sklearn.linear_model import LinearRegression
 
@@ -12,6 +14,7 @@ from engine.explain.kept import Explanations, Method, Question
 from engine.explain.overview import explain, overview
 from engine.project.file import load, save
 from engine.project.report_settings import Section
+from gui import theme
 from gui.dialogs import files
 from gui.plots.rotation import Box
 from gui.plots.shapes import Shapes
@@ -149,8 +152,55 @@ def test_a_closed_projects_refits_do_not_hold_up_the_next(window, awkward):
     page.compute.click()
     assert page.answers.refits.busy
     window.session.open(awkward)
-    window.go("explain").gallery.choose("Drop one: table")
-    assert "Press Compute" in page.gallery.view.message.text()
+    assert window.go("explain").gallery.topic.name == "Importance"
+    page.gallery.choose("Drop one: table")
+    assert page.compute.isVisible()
+
+
+def test_drop_one_gives_its_time_just_above_its_button(qtbot, window, awkward):
+    result = awkward.study.result
+    slow = replace(result, models=tuple(replace(model, seconds=30.0) for model in result.models))
+    window.session.open(replace(awkward, studies=(replace(awkward.study, result=slow),)))
+    page = window.go("explain")
+    page.gallery.choose("Drop one: table")
+    message = page.gallery.view.message
+    assert message.text().endswith("25 times, which takes about 5 minutes.")
+
+    def apart():
+        words, button = (w.mapToGlobal(w.rect().center()) for w in (message, page.compute))
+        return (words - button).manhattanLength()
+
+    qtbot.waitUntil(lambda: apart() < 50)
+
+
+def test_the_not_causal_mark_lies_outside_the_axes(qtbot, window, awkward):
+    window.session.open(awkward)
+    page = window.go("explain")
+    for name in ("Local effects", "Two inputs: contours"):
+        page.topics.up.pick(1)
+        shown(qtbot, page, name)
+        items = page.gallery.view.canvas.scene().items()
+        (mark,) = (item for item in items if isinstance(item, pg.LabelItem) and "not causal" in item.text)
+        assert mark.geometry().bottom() <= mark.parentItem().vb.geometry().top()
+
+
+def test_blue_raises_a_prediction_as_it_means_rising_in_the_correlations(qtbot, window, awkward):
+    window.session.open(awkward)
+    page = window.go("explain")
+    values = [field.values[0] for field in shown(qtbot, page, "Why this prediction").data().fields[1:-1]]
+    (drawn,) = (item for item in page.gallery.view.canvas.scene().items() if isinstance(item, Shapes))
+    blue = [QColor(shape.fill).blue() > QColor(shape.fill).red() for shape in drawn.shapes if shape.fill]
+    assert blue == [value > 0 for value in sorted(values, key=abs, reverse=True)]
+
+
+def test_ground_without_samples_is_dark_in_the_dark_theme(qtbot, window, awkward, monkeypatch):
+    monkeypatch.setattr(theme, "current", lambda: theme.DARK)
+    window.session.open(awkward)
+    page = window.go("explain")
+    shown(qtbot, page, "Two inputs: contours")
+    drawn = (item for item in page.gallery.view.canvas.scene().items() if isinstance(item, Shapes))
+    (empty,) = (shape for item in drawn for shape in item.shapes if shape.hatch)
+    assert QColor(empty.fill).lightness() < 100
 
 
 def test_a_section_with_nothing_to_show_is_not_ticked_but_stays_chosen(window, awkward):

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
+from engine.explain.drop_one import duration
 from engine.explain.kept import Explanations, Method, Question
 from engine.explain.overview import explain
 from engine.explain.shapley import Contributions, contributions
@@ -48,8 +49,9 @@ class Answers(QObject):
         if self.refits.busy:
             return "Refitting. You can look at other views meanwhile."
         self.offered = partial(self.refits.start, work, keep)
-        fits = len(result.samples.inputs) * len(result.folds)
-        return f"This takes {fits:,} refits of {result.model(missing[0].model).name}. Press Compute to start."
+        model, inputs, folds = result.model(missing[0].model), len(result.samples.inputs), len(result.folds)
+        time = duration(model.seconds, inputs, folds, self._session.pool.size)
+        return f"This refits {model.name} {inputs * folds:,} times, which takes {time}."
 
     def why(
         self, result: Result, key: str, sample: int, exhibit: Callable[[Contributions], Exhibit]
@@ -75,7 +77,7 @@ class Answers(QObject):
         if not self.runner.busy:
             if self._tried == what:
                 self.offered = partial(self.runner.start, work, finish)
-                return "This was stopped before it was ready. Press Compute to start again."
+                return "This was stopped before it was ready."
             self._tried = what
             self.runner.start(work, finish)
         return "Working it out…"

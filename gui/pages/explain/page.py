@@ -26,7 +26,7 @@ class ExplainPage(Page):
         self.compute = button("Compute", self._insist, "primary")
         self.header.addWidget(label("Model", "muted", wrap=False))
         self.header.addWidget(self.topics.model)
-        self.gallery.view.controls.addWidget(self.compute)
+        self.gallery.view.offers.addWidget(self.compute)
         self.body.addWidget(self.gallery, 1)
         for runner in (self.answers.runner, self.answers.refits):
             self.body.addWidget(JobBar(runner))
@@ -76,3 +76,4 @@ class ExplainPage(Page):
     def _forget(self) -> None:
         self._study = None
         self.answers.forget()
+        self.gallery.offer([])  # so that the next project opens on the first topic
