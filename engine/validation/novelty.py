@@ -5,7 +5,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from engine import wording
 from engine.arrays import Indices, Mask, Matrix, Vector, commonest, spread_rows
 from engine.data.table import Column, Kind
 from engine.samples import Samples, matrix
@@ -89,7 +88,7 @@ class Novelty:
             values = (
                 f"{self._inputs[i].name} {_text(self._inputs[i], x[row, i])}" for i in sorted(pairs[row])
             )
-            return f"The combination of {wording.listing(values)} was not seen"
+            return f"{' with '.join(values)} was not seen"
 
         return [(row, told(row)) for row in rows[~self._is_sample(x[rows])].tolist()]
 

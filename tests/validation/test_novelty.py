@@ -52,15 +52,15 @@ def test_two_inputs_that_go_together_are_named_when_parted(others):
     x[:, 1] = x[:, 0] + random.normal(0, 0.04, 300)
     rows = np.full((2, x.shape[1]), 0.5)
     rows[1, :2] = 0.15, 0.85
-    assert reasons(numbers(x), rows) == ["", "The combination of x0 0.15 and x1 0.85 was not seen"]
+    assert reasons(numbers(x), rows) == ["", "x0 0.15 with x1 0.85 was not seen"]
 
 
 def test_a_hole_in_the_samples_and_a_rock_at_an_unseen_strength_are_new():
     angle = np.linspace(0, 2 * np.pi, 200)
-    assert "combination" in reasons(numbers(np.column_stack([np.sin(angle), np.cos(angle)])), [[0, 0]])[0]
+    assert "x0 0 with x1 0" in reasons(numbers(np.column_stack([np.sin(angle), np.cos(angle)])), [[0, 0]])[0]
     ucs = np.linspace(20, 200, 100)
     samples = samples_of(Column("UCS", ucs), Column("Rock", 1.0 * (ucs > 100), Kind.CATEGORY, levels=ROCKS))
-    unseen = f'The combination of UCS 50 and Rock "{ROCKS[1]}" was not seen'
+    unseen = f'UCS 50 with Rock "{ROCKS[1]}" was not seen'
     assert reasons(samples, [[50, 0], [50, 1]]) == ["", unseen]
 
 
