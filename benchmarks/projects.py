@@ -60,15 +60,18 @@ def what_if(project: Project, pool: Pool) -> dict[str, float]:
     from gui.pages.predict import PredictPage
     from gui.session import Session
 
-    app, session, loop = application(headless=True), Session(pool=pool), QEventLoop()
+    app, session = application(headless=True), Session(pool=pool)
     sys.setswitchinterval(0.0002)  # as the program does
     session.open(project)
     page = PredictPage(session)
-    page.what_if.answered.connect(loop.quit)
     page.resize(1244, 720)
     page.show()
-    while page.what_if.answer is None:
-        loop.exec()
+
+    def wait_for_another(answer: object) -> None:
+        while page.what_if.answer is answer:
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    wait_for_another(None)
     slider, medians = next(field.slider for field in page.what_if.fields if field.slider), {}
     for model in project.studies[0].result.fitted:
         page.model.pick(model.key)
@@ -77,7 +80,7 @@ def what_if(project: Project, pool: Pool) -> dict[str, float]:
         for move in range(MOVES):
             begun = time.perf_counter()
             slider.setValue(slider.maximum() * (move + 1) // (MOVES + 1))
-            loop.exec()
+            wait_for_another(page.what_if.answer)
             app.processEvents()
             times.append(time.perf_counter() - begun)
         medians[model.name] = 1000 * float(np.median(times))

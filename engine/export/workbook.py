@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 
 from engine.atomic import replacing
 from engine.errors import UserError
-from engine.export.literal import NOT_IN_XML, filled
+from engine.export.literal import NOT_IN_XML, filled, text_width
 from engine.progress import Progress, silent
 from engine.sheet import Field, Sheet
 
@@ -25,7 +24,7 @@ _SHOWN_NUMBER = re.compile(r"[-+−]?[\d,]+(\.\d+)?")
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.,]*(?:[eE][-+]?\d+)?$))")
 
 
-def write_csv(sheet: Sheet, path: Path) -> None:
+def write_csv(sheet: Sheet, path: Path, progress: Progress = silent) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def guarded(values: list[Any]) -> list[Any]:
@@ -34,11 +33,15 @@ def write_csv(sheet: Sheet, path: Path) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(guarded([field.name for field in sheet.fields]))
-    writer.writerows(zip(*(guarded(_plain(field)) for field in sheet.fields), strict=True))
+    for done, row in enumerate(zip(*(guarded(_plain(field)) for field in sheet.fields), strict=True)):
+        if done % 500 == 0:
+            progress(done / len(sheet), "Writing the file")
+        writer.writerow(row)
     content = text.getvalue()
     with replacing(path) as stream:
         # Without the byte-order mark, Excel reads anything beyond ASCII in the local code page.
         stream.write(content.encode("ascii" if content.isascii() else "utf-8-sig"))
+        progress(1, "Writing the file")
 
 
 def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress = silent) -> None:
@@ -95,12 +98,9 @@ def _plain(field: Field) -> list[Any]:
 def _lay_out(tab: Any, sheet: Sheet) -> None:
     from openpyxl.utils import get_column_letter
 
-    def width(text: str) -> int:
-        return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in text)
-
     for number, field in enumerate(sheet.fields, 1):
         texts = [field.name, *map(field.text, range(min(len(sheet), _MEASURED_ROWS)))]
-        tab.column_dimensions[get_column_letter(number)].width = min(max(*map(width, texts), 7) + 3, 80)
+        tab.column_dimensions[get_column_letter(number)].width = min(max(*map(text_width, texts), 7) + 3, 80)
     tab.freeze_panes = "A2"
     tab.print_title_rows = "1:1"
 

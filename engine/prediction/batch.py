@@ -32,14 +32,24 @@ class Batch:
     learnt: Mask  # rows that the model was trained on
     remarks: tuple[str, ...]  # what was converted, calculated or assumed
 
+    @cached_property
+    def names(self) -> Column | None:
+        """The column that gives each row a name of its own, such as a sample's."""
+        texts = (c for c in self._unused if c.has_levels and not c.missing)
+        own = [c for c in texts if len(np.unique(c.values)) == len(self.table)]
+        return min(own, key=lambda column: column.kind is not Kind.TEXT, default=None)
+
     @property
     def places(self) -> list[Column]:
         """The columns that say where a row is: its borehole, chainage or name."""
-        used = {column.name for column in self.inputs}
         roles = (Role.GROUP, Role.CHAINAGE)
-        return [
-            c for c in self.table.columns if (c.role in roles or c.kind is Kind.TEXT) and c.name not in used
-        ][:2]
+        found = [c for c in self._unused if c.role in roles or c.kind is Kind.TEXT][:2]
+        return [c for c in self._unused if c in found or c is self.names]
+
+    @property
+    def _unused(self) -> list[Column]:
+        used = {column.name for column in self.inputs}
+        return [column for column in self.table.columns if column.name not in used]
 
     @cached_property
     def comparable(self) -> Mask:
@@ -70,7 +80,8 @@ class Batch:
         done = ~np.isnan(self.estimates.predicted)
         words = f"{self.model.name} predicted {done.sum():,} of {wording.count(len(done), 'row')}"
         if outside := int((self.estimates.outside & done).sum()):
-            words += f"; {outside:,} {'lies' if outside == 1 else 'lie'} outside what it has seen"
+            lie, theirs = ("lies", "its interval") if outside == 1 else ("lie", "their intervals")
+            words += f"; {outside:,} {lie} outside what it has seen, so {theirs} may not hold"
         return f"{words}. {self.verdict}".strip()
 
     @property

@@ -33,6 +33,11 @@ class Estimates:
     def outside(self) -> Mask:
         return np.array([bool(note) for note in self.notes], dtype=bool)
 
+    def told(self, row: int, unit: str) -> str:
+        """A row's prediction, with its interval in brackets."""
+        ends = f"{wording.number(self.lower[row])} to {wording.number(self.upper[row])}"
+        return f"{wording.quantity(self.predicted[row], unit)} ({ends})"
+
 
 def estimate(
     model: ModelResult,

@@ -33,9 +33,19 @@ def export(batch: Batch, path: Path, progress: Progress = silent) -> None:
     added: tuple[Any, ...] = (found.predicted, found.lower, found.upper, found.outside.tolist(), found.notes)
     sheet = Sheet("Predictions", (*fields, *map(Field, _ADDED, added)))
     if path.suffix.lower() == ".csv":
-        write_csv(sheet, path)
+        write_csv(sheet, path, progress)
     else:
-        write_workbook([sheet, _about(batch), *filter(None, [score_sheet(batch)])], path, progress)
+        _write_book(batch, sheet, _meanings(batch), path, progress)
+
+
+def save(batch: Batch, path: Path, progress: Progress = silent) -> None:
+    """A workbook for reading: each row's name, its answer, then its other columns. A CSV file as `export`."""
+    if path.suffix.lower() != ".xlsx":
+        export(batch, path, progress)
+        return
+    answers, places = batch_sheet(batch, inputs=False).fields, batch.places
+    others = (column_field(c, c.header or c.label) for c in batch.table.columns if c not in places)
+    _write_book(batch, Sheet("Predictions", (*answers, *others)), [], path, progress)
 
 
 def check_export_name(path: Path) -> None:
@@ -101,24 +111,33 @@ def _answer_fields(
     meaning = f"end of the interval that holds the measured value {level:.0%} of the time."
     return [
         Field(f"Predicted {wording.subject(target.label)}", predicted),
-        Field(f"Lower, {level:.0%}", lower, help=f"The low {meaning}"),
-        Field(f"Upper, {level:.0%}", upper, help=f"The high {meaning}"),
+        Field(wording.labelled(f"Lower, {level:.0%}", target.unit), lower, help=f"The low {meaning}"),
+        Field(wording.labelled(f"Upper, {level:.0%}", target.unit), upper, help=f"The high {meaning}"),
     ]
 
 
-def _about(batch: Batch) -> Sheet:
-    result = batch.result
-    rows = [
-        ("prediction", wording.subject(result.samples.target.label)),
+def _meanings(batch: Batch) -> list[tuple[str, str]]:
+    return [
+        ("prediction", wording.subject(batch.result.samples.target.label)),
         ("lower, upper", f"The {batch.estimates.level * 100:g}% prediction interval"),
         ("outside_range", "TRUE where the row is unlike the training samples; the note says how"),
+    ]
+
+
+def _write_book(
+    batch: Batch, sheet: Sheet, meanings: list[tuple[str, str]], path: Path, progress: Progress
+) -> None:
+    result = batch.result
+    rows = [
+        *meanings,
         ("Model", batch.model.name),
         ("Trained on", f"{wording.count(len(result.samples), 'row')} of {result.source.label or 'a table'}"),
         ("Result", batch.summary),
         *(("Remark", remark) for remark in batch.remarks),
         *(("Reading the file", note.message) for note in batch.table.notes if note.warning),
     ]
-    return Sheet.of_rows("About", ("Item", "Meaning"), rows)
+    about = Sheet.of_rows("About", ("Item", "Meaning"), rows)
+    write_workbook([sheet, about, *filter(None, [score_sheet(batch)])], path, progress)
 
 
 def column_field(column: Column, name: str = "") -> Field:

@@ -60,6 +60,11 @@ class Project:
         """This project with `study` in place of the one that has the same result, if it is still there."""
         return replace(self, studies=tuple(study if s.result is study.result else s for s in self.studies))
 
+    def with_result(self, old: Result, new: Result) -> Project:
+        """For a result that has gained a model: all that its study holds still applies."""
+        studies = (replace(s, result=new) if s.result is old else s for s in self.studies)
+        return replace(self, studies=tuple(studies))
+
     def with_name(self, index: int, name: str) -> Project:
         study, name = self.studies[index], " ".join(name.split())
         if not 0 < len(name) <= _LONGEST_NAME:

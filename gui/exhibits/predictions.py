@@ -1,5 +1,7 @@
 """A batch of predictions and a strength envelope, for the Predict screen and the report."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine import wording
@@ -9,12 +11,14 @@ from engine.prediction import sheets
 from engine.prediction.batch import Batch, predict_table
 from engine.prediction.case import Cases
 from engine.prediction.envelope import Envelope, envelope, normal_stress
-from engine.prediction.estimates import Estimates
 from engine.project.project import Study
 from engine.sheet import Sheet
 from gui import theme
 from gui.exhibits.exhibit import Exhibit, Figure, Passage
 from gui.plots.intervals import Curves, draw_rows, draw_sweep
+from gui.plots.printing import PAGE_WIDTH
+
+_MOST_NAMES = 40  # more rows than this are drawn by their numbers
 
 
 def exhibits(study: Study) -> list[Exhibit]:
@@ -33,7 +37,8 @@ def exhibits(study: Study) -> list[Exhibit]:
         if typical := envelope(cases, result.recommended, row):
             sample = result.samples.describe(int(cases.novelty.similar(row, 1)[0]))
             title = f"Strength envelope of a typical material ({sample})"
-            found.append(envelope_figure(typical, result.recommended.key, title))
+            figure = envelope_figure(typical, result.recommended.key, title)
+            found.append(replace(figure, caption=f"{figure.caption} {typical.warning}".strip()))
     return found
 
 
@@ -47,8 +52,14 @@ def batch_figure(batch: Batch, data: Sheet) -> Figure:
     along = next((c for c in table.with_role(Role.CHAINAGE) if c.kind is Kind.NUMBER and not c.missing), None)
     x, label = (along.values, along.label) if along else (table.rows.astype(float), "Row")
 
+    def name(row: int) -> str:
+        return batch.names.text(batch.names.values[row]) if batch.names else f"Row {table.rows[row]}"
+
+    named = along is None and batch.names is not None and len(table) <= _MOST_NAMES
+    height = 17 * len(table) + 80 if named else 0
+
     def describe(row: int) -> str:
-        lines = [f"Row {table.rows[row]}", f"Predicted {_with_interval(found, row, target.unit)}"]
+        lines = [name(row), f"Predicted {found.told(row, target.unit)}"]
         if not np.isnan(batch.measured[row]):
             lines.append(f"Measured {wording.quantity(batch.measured[row], target.unit)}")
         return "\n".join([*lines, found.notes[row]]).strip()
@@ -59,14 +70,15 @@ def batch_figure(batch: Batch, data: Sheet) -> Figure:
             canvas,
             found,
             batch.measured,
-            x,
+            [name(row) for row in range(len(table))] if named else x,
             (label, wording.subject(target.label)),
             theme.model_colour(batch.model.key),
             describe,
         ),
         batch.summary,
         lambda: data,
-        aspect=0.45,
+        aspect=max(0.45, height / PAGE_WIDTH),
+        least_height=height,
     )
 
 
@@ -79,7 +91,7 @@ def envelope_figure(found: Envelope, key: str, title: str = "Strength envelope")
     def describe(point: int) -> str:
         words = (
             f"At a normal stress of {wording.quantity(stress.values[point], stress.unit)} the strength is "
-            f"{_with_interval(strength, point, found.target.unit)}"
+            f"{strength.told(point, found.target.unit)}"
         )
         if angles and np.isfinite(angles[0][point]):
             middle, lower, upper = (f"{angle[point]:.1f}°" for angle in angles)
@@ -91,12 +103,6 @@ def envelope_figure(found: Envelope, key: str, title: str = "Strength envelope")
         sentences.append("For a friction angle, give both stresses their units on the Data screen.")
     elif not stress.unit:
         sentences.append("The angle assumes that both stresses are in the same unit.")
-    if (np.diff(strength.predicted) < -0.02 * np.ptp(strength.predicted)).any():
-        sentences.append("The strength falls in places as the stress rises, which no real material does.")
-    if (strength.predicted <= 0).any():
-        sentences.append(
-            "Part of the envelope has no strength, unlike any real material: do not use it there."
-        )
     return Figure(
         title,
         lambda canvas: draw_sweep(
@@ -105,6 +111,7 @@ def envelope_figure(found: Envelope, key: str, title: str = "Strength envelope")
             stress.values,
             stress.label,
             found.typed,
+            found.unreal,
             theme.model_colour(key),
             strength.level,
             describe,
@@ -113,8 +120,3 @@ def envelope_figure(found: Envelope, key: str, title: str = "Strength envelope")
         lambda: sheets.envelope_sheet(found),
         aspect=0.42,
     )
-
-
-def _with_interval(found: Estimates, row: int, unit: str) -> str:
-    ends = f"{wording.number(found.lower[row])} to {wording.number(found.upper[row])}"
-    return f"{wording.quantity(found.predicted[row], unit)} ({ends})"

@@ -118,7 +118,7 @@ class ExhibitView(QFrame):
             if isinstance(exhibit, Figure):
                 save_figure(exhibit, path)
             elif path.suffix.lower() == ".csv":
-                wait_for(self.window(), "Saving", lambda progress: write_csv(exhibit, path))
+                wait_for(self.window(), "Saving", lambda progress: write_csv(exhibit, path, progress))
             else:
                 wait_for(self.window(), "Saving", lambda progress: write_workbook([exhibit], path, progress))
         except UserError as error:

@@ -51,3 +51,9 @@ def refitted(result, key, preprocessing=None, **settings):
     recipe = replace(result.recipe, preprocessing=preprocessing or Preprocessing())
     fitted = fitting.fit(key, choice(key, **settings).settings, result.samples, result.layout, recipe)
     return replace(result.models[0], key=catalog.entry(key).key, predictor=fitted.predictor())
+
+
+def only_knn(result):
+    """A study none of whose models can be a calculator."""
+    recipe = replace(result.recipe, models=(result.choice("knn"),))
+    return replace(result, recipe=recipe, models=(result.model("knn"),))

@@ -8,15 +8,15 @@ import numpy as np
 import openpyxl
 import pytest
 
-from engine.errors import UserError
+from engine.errors import Cancelled, UserError
 from engine.export.calculator import steps
 from engine.export.calculator.book import CHECK_ROW, PREDICTION_ROW, write_calculator
 from engine.export.calculator.cells import FIRST_CASE_COLUMN
-from engine.export.calculator.choice import calculator_for, refusal, rows_held
+from engine.export.calculator.choice import best_calculator, refusal, rows_held, with_stand_in
 from engine.export.calculator.inputs import FIRST_INPUT_ROW
 from engine.prediction.case import Cases
 from engine.recipe import Preprocessing, Scaling
-from tests.project.simulated import refitted
+from tests.project.simulated import only_knn, refitted, train
 
 MODELS = {
     **{
@@ -76,13 +76,18 @@ def test_the_calculator_matches_rockcast(recalculated, result, name):
     models, answers = recalculated
     own = Cases(result.samples).estimate(models[name], cases_of(result))
     assert np.ptp(own.predicted) > 0
-    np.testing.assert_allclose(answers(name)[:3], [own.predicted, own.lower, own.upper], rtol=1e-9)
+    np.testing.assert_allclose(
+        [row[:20] for row in answers(name)[:3]], [own.predicted, own.lower, own.upper], rtol=1e-9
+    )
 
 
-def test_the_ranges_are_checked(recalculated):
+def test_the_ranges_are_checked(recalculated, result):
     checks = recalculated[1]("linear")[3]
     assert checks[2:4] == ("Inside range", "Blank filled in")
-    assert checks[15:19] == ("Outside range",) * 3 + ("Blank filled in",)
+    assert checks[17:19] == ("Outside range: BTS, BI (calculated)", "Blank filled in")
+    x, names = cases_of(result), ("UCS", "BTS", "Vp", "Rock", "BI (calculated)")
+    beyond = (x < np.nanmin(result.samples.x, axis=0)) | (x > np.nanmax(result.samples.x, axis=0))
+    assert checks[15:17] == tuple("Outside range: " + ", ".join(np.compress(b, names)) for b in beyond[15:17])
 
 
 def test_a_colleague_can_type_in_it(recalculated, result):
@@ -90,7 +95,7 @@ def test_a_colleague_can_type_in_it(recalculated, result):
     x = np.array([[120, 9.5, 4000, level, 120 / 9.5] for level in (2, 3)])
     np.testing.assert_allclose([predicted[0], predicted[2]], result.model("linear").predict(x), rtol=1e-9)
     assert not predicted[1] and not predicted[3]
-    assert checks[:3] == ("Inside range", "Not a number", "Outside range") and not checks[3]
+    assert checks[:3] == ("Inside range", "Not a number", "Outside range: Rock") and not checks[3]
 
 
 def test_users_text_is_never_a_formula(result, tmp_path):
@@ -110,23 +115,54 @@ def test_users_text_is_never_a_formula(result, tmp_path):
 def test_a_model_without_formulas_is_refused_and_the_best_other_is_found(
     project, pool, tmp_path, monkeypatch
 ):
-    result, asked = project.study.result, (project.study.result.model("knn"), project.table, pool)
+    result = project.study.result
     with pytest.raises(UserError, match="cannot be written as spreadsheet formulas"):
         write_calculator(result, "knn", tmp_path / "c.xlsx")
     errors = {key: result.model(key).scores["cv"]["rmse"] for key in ("linear", "cart")}
-    assert calculator_for(result, *asked).model.key == min(errors, key=errors.get)
+    assert best_calculator(result).key == min(errors, key=errors.get)
     monkeypatch.setattr(steps, "MOST_STEPS", 8)
     assert "too large" in refusal(result, result.model("cart"))
-    with pytest.raises(UserError, match="Nor can a simpler model"):
-        calculator_for(result, *asked)
+    with pytest.raises(UserError, match="No simpler model"):
+        with_stand_in(result, project.table, pool)
 
 
 def test_a_stand_in_is_fitted_in_the_same_folds_and_never_to_changed_data(project, pool):
     result, table = project.study.result, project.table
-    alone = replace(result, models=(result.model("knn"),))
-    found = calculator_for(alone, alone.model("knn"), table, pool)
-    assert found.result.model("linear").scores["cv"] == result.model("linear").scores["cv"]
-    assert found.refusal and not any(map(rows_held, found.result.fitted))
+    alone = only_knn(result)
+    joined = with_stand_in(alone, table, pool)
+    _, added = joined.models
+    assert [choice.key for choice in joined.recipe.models] == ["knn", added.key] and not rows_held(added)
+    assert added.scores["cv"] == train(table, [joined.choice(added.key)], pool).model().scores["cv"]
+    assert added.cv_rmse <= min(result.model(key).cv_rmse for key in ("linear", "cart"))
     changed = replace(table, excluded=np.arange(len(table)) < 9)
+    assert with_stand_in(alone, changed, pool).models[1].scores["cv"] == added.scores["cv"]
     with pytest.raises(UserError, match="Train again"):
-        calculator_for(alone, alone.model("knn"), changed, pool)
+        with_stand_in(replace(alone, table=None), changed, pool)
+
+
+def test_the_workbook_says_what_it_is_and_has_room(result, tmp_path):
+    other = next(key for key in ("linear", "cart") if key != result.model().key)
+    inputs = (replace(result.samples.inputs[0], name="Strength " * 6), *result.samples.inputs[1:])
+    write_calculator(
+        replace(result, samples=replace(result.samples, inputs=inputs)), other, tmp_path / "c.xlsx"
+    )
+    book = openpyxl.load_workbook(tmp_path / "c.xlsx")
+    words = " ".join(cell.value or "" for cell in book["Calculator"]["A"])
+    assert "3 contiguous stretches by Chainage" in words
+    assert f"Rockcast recommends {result.model().name}, which gives other numbers" in words
+    assert "Case 20" in [cell.value for cell in book["Calculator"][PREDICTION_ROW - 1]]
+    assert (
+        book["Workings"].column_dimensions["A"].width > max(len(c.value) for c in book["Workings"]["A"]) > 60
+    )
+    assert (tmp_path / "c.xlsx").stat().st_size < 100_000
+
+
+@pytest.mark.parametrize("after", [0.1, 1])
+def test_a_cancelled_calculator_leaves_no_file(result, tmp_path, after):
+    def progress(share, message):
+        if share >= after:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        write_calculator(result, "linear", tmp_path / "c.xlsx", progress=progress)
+    assert not list(tmp_path.iterdir())

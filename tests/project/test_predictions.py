@@ -11,11 +11,12 @@ from sklearn import metrics
 from engine import study
 from engine.cli.dispatch import dispatch
 from engine.data.table import Column, Kind, Table
-from engine.errors import UserError
+from engine.errors import Cancelled, UserError
 from engine.prediction import sheets
 from engine.prediction.batch import predict_table, unmeasured
 from engine.prediction.case import Cases
-from engine.prediction.envelope import envelope
+from engine.prediction.envelope import Envelope, envelope
+from engine.prediction.estimates import Estimates
 from engine.project import file
 from engine.recipe import ModelChoice, Recipe
 from engine.samples import matrix
@@ -149,6 +150,40 @@ def test_the_envelope_of_a_frictional_material_has_its_angle(pool):
     assert (lower < angle).all() and (angle < upper).all()
     assert found.stress.values[found.typed] == 2500
     assert found.strength.outside[found.typed]
+
+
+@pytest.mark.parametrize(
+    ("strengths", "where"),
+    [
+        ([0, 1.2, 2.2, 3.1, 4, 4.8], ""),
+        ([0, 0, 1, 3, 4, 5], "below 3.0 MPa: the strength collapses"),
+        ([0.2, 1, 2, 1.5, 4, 5], "from 2.0 to 4.0 MPa: the strength falls"),
+        ([0.2, 1, 2, 3, 4, 3], "above 4.0 MPa: the strength falls"),
+    ],
+)
+def test_an_envelope_says_where_it_fails(strengths, where):
+    stress, strength = Column("σn", np.arange(6.0), unit="MPa"), np.array(strengths, float)
+    warning = Envelope(stress, None, stress, Estimates(strength, strength, strength, (), 0.9), None).warning
+    assert where in warning and bool(warning) == bool(where)
+
+
+def test_the_windows_workbook_has_the_answer_beside_the_name(result, tmp_path):
+    names = Column("Core", np.arange(15.0), Kind.CATEGORY, levels=tuple(f"C{n}" for n in range(15)))
+    batch = predict_table(result, only("UCS", "BTS", "Vp", "Rock").with_column(names), "linear", 0.8)
+    sheets.save(batch, tmp_path / "out.xlsx")
+    header, first, *_ = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert header[:5] == ("Row", "Core", "Predicted PR (m/h)", "Lower, 80% (m/h)", "Upper, 80% (m/h)")
+    assert header[-4:] == ("UCS (MPa)", "BTS (MPa)", "Vp (m/s)", "Rock")
+    assert first[1:3] == ("C0", pytest.approx(result.model("linear").predict(X)[0]))
+
+
+def test_a_cancelled_csv_file_is_not_written(result, tmp_path):
+    def cancel(share, message):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        sheets.save(predict_table(result, AHEAD), tmp_path / "out.csv", cancel)
+    assert not list(tmp_path.iterdir())
 
 
 def predict(*arguments):

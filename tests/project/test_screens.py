@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import openpyxl
@@ -11,12 +12,14 @@ from PySide6.QtWidgets import QFileDialog
 
 from engine import examples, study, wording
 from engine.data import combining
-from engine.data.table import Table
+from engine.data.table import Column, Kind, Table
 from engine.defaults import default_recipe
 from engine.export.calculator.cells import FIRST_CASE_COLUMN
-from engine.export.calculator.choice import calculator_for
+from engine.export.calculator.choice import best_calculator, with_stand_in
 from engine.export.calculator.inputs import FIRST_INPUT_ROW
-from engine.recipe import ModelChoice
+from engine.project import file
+from engine.project.project import Project
+from engine.recipe import ModelChoice, Recipe
 from engine.samples import matrix
 from engine.sheet import Sheet
 from gui.dialogs import files, retrain
@@ -25,7 +28,7 @@ from gui.exhibits import predictions
 from gui.exhibits.exhibit import Figure
 from gui.plots.printing import save_figure
 from gui.wizard.wizard import ImportWizard
-from tests.project.simulated import INPUTS, drive_log
+from tests.project.simulated import INPUTS, drive_log, only_knn
 
 
 @pytest.fixture
@@ -124,12 +127,84 @@ def test_another_model_is_offered_as_the_calculator(qtbot, window, page, user, t
     type_in(qtbot, page.what_if.fields[0], "123")
     qtbot.waitUntil(lambda: page.what_if.answer.row[0] == 123)
     result = window.session.study.result
-    other = calculator_for(result, result.model("knn"), window.session.table, window.session.pool).model.name
+    other = best_calculator(result).name
     user.answers(f"Use {other}")
     with qtbot.waitSignal(window.session.announced):
         page.calculator.click()
     sheet = openpyxl.load_workbook(tmp_path / "c.xlsx").active
     assert other in sheet["A1"].value and sheet.cell(FIRST_INPUT_ROW, FIRST_CASE_COLUMN).value == 123
+
+
+def test_a_stand_in_is_announced_then_joins_the_study(qtbot, window, project, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "c.xlsx"), ""))
+    alone, rows = only_knn(project.study.result), drive_log(3)
+    window.session.open(replace(project, studies=(replace(project.study, result=alone, batch=rows),)))
+    page = window.go("predict")
+    qtbot.waitUntil(lambda: page.what_if.answer is not None, timeout=30_000)
+    type_in(qtbot, page.what_if.fields[0], "123")
+    qtbot.waitUntil(lambda: page.what_if.answer.row[0] == 123)
+    page.calculator.click()
+    qtbot.waitUntil(lambda: bool(user.read))
+    assert (
+        "can train" in user.read[0] and window.session.study.result is alone and not page.export.runner.busy
+    )
+
+    added = with_stand_in(alone, project.table, window.session.pool).models[1]
+    user.answers("Train them", f"Use {added.name}")
+    with qtbot.waitSignal(window.session.announced, timeout=60_000):
+        page.calculator.click()
+    assert page.model.value == added.key and window.session.study.batch is rows
+    expected = wording.quantity(added.predict(page.what_if.answer.row[None])[0], "m/h")
+    qtbot.waitUntil(lambda: page.what_if.prediction.text() == expected)
+    words = " ".join(cell.value or "" for cell in openpyxl.load_workbook(tmp_path / "c.xlsx").active["A"])
+    assert f"Case 1 gives {expected}" in words and page.what_if.answer.row[0] == 123
+    file.save(window.session.project, tmp_path / "a.rockcast")
+    assert file.load(tmp_path / "a.rockcast").study.result.model(added.key)
+
+
+def test_the_inputs_start_from_the_top_with_the_most_important(qtbot, window, pool):
+    x = np.random.default_rng(0).uniform(1, 2, (14, 60))
+    table = Table.of(*(Column(f"x{i}", own) for i, own in enumerate(x)), Column("y", 9 * x[13] + 3 * x[5]))
+    recipe = Recipe("y", tuple(f"x{i}" for i in range(14)), (ModelChoice("linear"),))
+    for _ in range(2):
+        window.session.open(Project(table).with_new_study(study.run(table, recipe, pool=pool)))
+        what_if = window.go("predict").what_if
+        bar = what_if.inputs.verticalScrollBar()
+        qtbot.waitUntil(lambda w=what_if, bar=bar: w.answer is not None and bar.maximum() > 0)
+        assert [field.column.name for field in sorted(what_if.fields, key=lambda f: f.y())[:2]] == [
+            "x13",
+            "x5",
+        ]
+        assert bar.value() == 0
+        bar.setValue(bar.maximum())
+
+
+def test_rows_are_shown_by_name_and_doubts_in_the_warning_colour(qtbot, page):
+    rows = Table.of(*map(drive_log(3).column, INPUTS[:4]))
+    rows = rows.with_column(Column("Core", np.arange(3.0), Kind.TEXT, levels=("A-1", "<b>", "C")))
+    page.tabs.setCurrentWidget(page.rows)
+    page.rows.predict(rows.with_column(replace(rows.column("UCS"), values=np.array([900.0, 901, 902]))))
+    qtbot.waitUntil(lambda: page.rows.batch is not None)
+    assert page.rows.summary.property("look") == "warning" and "may not hold" in page.rows.summary.text()
+    page.rows.gallery.choose("Plot")
+    canvas = page.rows.gallery.view.canvas
+    with patch.object(canvas, "categories") as named:
+        page.rows.gallery.redraw()
+    assert named.call_args.args[2] == ["A-1", "<b>", "C"]
+
+
+def test_a_failing_envelope_is_warned_of_on_screen_and_in_the_report(qtbot, window, pool):
+    normal = np.linspace(0.1, 4, 40)
+    table = Table.of(
+        Column("σn", normal, unit="MPa", quantity="normal-stress"),
+        Column("τ", np.maximum(normal - 0.5, 0.01), unit="MPa", quantity="shear-strength"),
+    )
+    result = study.run(table, Recipe("τ", ("σn",), (ModelChoice("linear"),)), pool=pool)
+    window.session.open(Project(table).with_new_study(result))
+    what_if = window.go("predict").what_if
+    qtbot.waitUntil(what_if.unreal.isVisible, timeout=30_000)
+    assert what_if.unreal.text().startswith("Do not use this envelope below")
+    assert what_if.unreal.text() in predictions.exhibits(window.session.study)[0].caption
 
 
 def test_a_calculator_that_holds_the_training_rows_says_so_first(qtbot, window, project, pool, user):
@@ -164,8 +239,6 @@ def test_a_shear_strength_model_shows_the_typed_materials_envelope(qtbot, window
     qtbot.waitUntil(lambda: what_if.answer is not None)
     type_in(qtbot, next(f for f in what_if.fields if f.column.quantity == "normal-stress"), "2")
     qtbot.waitUntil(lambda: "normal stress of 2.00 MPa" in what_if.figure.caption.text())
-    lowest = min(what_if.figure.exhibit.data().fields[1].values)
-    assert ("no strength" in what_if.figure.caption.text()) == (lowest == 0)
     angle = np.degrees(np.arctan(what_if.answer.estimates.predicted[0] / 2))
     assert f"friction angle {angle:.1f}°" in what_if.figure.caption.text()
     (for_report,) = predictions.exhibits(window.session.study)

@@ -1,8 +1,8 @@
-"""Which of a study's models can be a calculator."""
+"""Which of a study's models can be a calculator, and the model that joins a study which has none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from engine import study
+from engine import study, wording
 from engine.data.table import Table
 from engine.errors import UserError
 from engine.export.calculator.answers import write_answers
@@ -23,21 +23,19 @@ _STAND_INS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Calculator:
-    result: Result
-    model: ModelResult
-    refusal: str = ""  # why this is not the model that was asked for
-
-
 def refusal(result: Result, model: ModelResult) -> str:
     """Why the model cannot be a calculator; empty if it can."""
-    inputs, steps = result.samples.inputs, Steps(first_row=2)
     try:
-        write_answers(model, inputs, [steps.add(column.name, "") for column in inputs], LEVEL, steps)
+        count_steps(result, model)
     except Unwritable as cause:
         return f"{model.name} {cause}."
     return ""
+
+
+def count_steps(result: Result, model: ModelResult) -> int:
+    inputs, steps = result.samples.inputs, Steps(first_row=2)
+    write_answers(model, inputs, [steps.add(column.name, "") for column in inputs], LEVEL, steps)
+    return len(steps.rows)
 
 
 def rows_held(model: ModelResult) -> int:
@@ -46,24 +44,36 @@ def rows_held(model: ModelResult) -> int:
     return len(core.rows) if isinstance(core, CorrectedRules) else 0
 
 
-def calculator_for(
-    result: Result, wanted: ModelResult, table: Table, pool: Pool, progress: Progress = silent
-) -> Calculator:
-    """`wanted`, or else the best model that can be one: of the study's, or of a few fitted for the purpose."""
-    if not (reason := refusal(result, wanted)):
-        return Calculator(result, wanted)
-    if not (model := _best(result)):
-        if result.is_stale(table):
-            raise UserError(
-                f"{reason} A simpler model can stand in for it once you have pressed Train again."
-            )
-        result = study.run(table, replace(result.recipe, models=_STAND_INS), progress, pool, explain=False)
-        model = _best(result)
-    if model is None:
-        raise UserError(f"{reason} Nor can a simpler model of these inputs; train on fewer.")
-    return Calculator(result, model, reason)
-
-
-def _best(result: Result) -> ModelResult | None:
+def best_calculator(result: Result) -> ModelResult | None:
     ranked = sorted(result.fitted, key=lambda m: (not result.obeys(m), m.cv_rmse))
     return next((model for model in ranked if not refusal(result, model)), None)
+
+
+def with_stand_in(result: Result, table: Table, pool: Pool, progress: Progress = silent) -> Result:
+    """`result` with one more model: the best of a few that can be calculators, fitted in the same folds."""
+    table = table if result.table is None else result.table
+    if result.is_stale(table):
+        raise UserError("The data has changed since this study was trained. Press Train again first.")
+    recipe, model = result.recipe, None
+    if choices := tuple(c for c in _STAND_INS if all(c.key != own.key for own in recipe.models)):
+        explain = result.model().importance is not None
+        tried = study.run(table, replace(recipe, models=choices), progress, pool, explain=explain)
+        model = best_calculator(tried)
+    if model is None:
+        raise UserError("No simpler model of these inputs can be a calculator either; train on fewer.")
+    recipe = replace(recipe, models=(*recipe.models, tried.choice(model.key)))
+    return replace(result, recipe=recipe, models=(*result.models, model))
+
+
+def against(result: Result, model: ModelResult, other: ModelResult) -> str:
+    """The two models' errors, in words."""
+    own, theirs = (wording.quantity(m.cv_rmse, result.samples.target.unit) for m in (model, other))
+    told = f"{model.name} has a cross-validated RMSE of {own}, against {theirs} for {other.name}."
+    if model.cv_rmse < other.cv_rmse and other is result.recommended:
+        cause = (
+            "The best of several scores is a little lucky"
+            if result.obeys(model)
+            else "It ignores the directions"
+        )
+        told += f" {cause}, so {other.name} stays recommended."
+    return told

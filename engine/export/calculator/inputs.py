@@ -22,7 +22,7 @@ _EDGE = Side("thin", color="B8C2CC")
 def write_inputs(book: Any, cases: Cases, x: Matrix, letters: Sequence[str], steps: Steps) -> list[str]:
     """Adds a step for each input: its number, its level's index, "" if blank, or "?" if it is unreadable.
 
-    Returns, for each input, the formula that is true when it lies outside what was seen.
+    Returns, for each input, the formula that is true when it lies outside what was seen, for use on any sheet.
     """
     front, outside = book["Calculator"], []
     heading(front, FIRST_INPUT_ROW - 1, ["Input", "Unit", "Lowest seen", "Highest seen"], letters)
@@ -32,8 +32,8 @@ def write_inputs(book: Any, cases: Cases, x: Matrix, letters: Sequence[str], ste
         text(front, row, 2, column.unit)
         value, unseen, validation = (_category if column.has_levels else _number)(book, row, column)
         steps.add(column.label, value)
-        outside.append(unseen)
-        amber_when(front, row, unseen, letters)
+        outside.append(unseen.format(sheet="Calculator!"))
+        amber_when(front, row, unseen.format(sheet=""), letters)
         if place in cases.calculated:
             across(front, row, _calculation(cases, place), letters)
             continue
@@ -45,13 +45,13 @@ def write_inputs(book: Any, cases: Cases, x: Matrix, letters: Sequence[str], ste
 
 
 def _number(book: Any, row: int, column: Column) -> tuple[str, str, Any]:
-    own, typed = f"{CASE}{row}", f"Calculator!{CASE}{row}"
+    own, typed = f"{{sheet}}{CASE}{row}", f"Calculator!{CASE}{row}"
     for position, bound in enumerate(seen_range(column), 3):
         _write_number(book["Calculator"], row, position, column, bound)
     shift = f"-{_EXCEL_1970}" * (column.kind is Kind.DATE)
     return (
         f'IF(ISNUMBER({typed}),{typed}{shift},IF({typed}="","","?"))',
-        f"AND(ISNUMBER({own}),OR({own}<$C{row},{own}>$D{row}))",
+        f"AND(ISNUMBER({own}),OR({own}<{{sheet}}$C{row},{own}>{{sheet}}$D{row}))",
         DataValidation("decimal", "-1E+300", "1E+300", error="Type a number."),
     )
 
@@ -80,7 +80,7 @@ def _category(book: Any, row: int, column: Column) -> tuple[str, str, Any]:
     index = f"IF(SUMPRODUCT({hits}*1)=0,{len(codes)},SUMPRODUCT({hits}*{area(position + 1, len(codes))}))"
     return (
         f'IF(Calculator!{own}="","",{index})',
-        f'AND({own}<>"",SUMPRODUCT(EXACT({offered},{own})*1)=0)',
+        f'AND({{sheet}}{own}<>"",SUMPRODUCT(EXACT({offered},{{sheet}}{own})*1)=0)',
         DataValidation("list", offered, error="Choose one from the list."),
     )
 

@@ -76,4 +76,3 @@ class ExplainPage(Page):
     def _forget(self) -> None:
         self._study = None
         self.answers.forget()
-        self.gallery.offer([])  # so that the next project opens on the first topic

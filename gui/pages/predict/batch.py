@@ -103,7 +103,8 @@ class BatchPanel(QWidget):
     def _show(self, batch: Batch | None, exhibits: list[Exhibit]) -> None:
         assert self._asked is not None
         self.batch = batch
-        self.summary.say(batch.summary if batch else "")
+        doubtful = batch is not None and batch.estimates.outside.any()
+        self.summary.say(batch.summary if batch else "", "warning" if doubtful else "info")
         self.export.setEnabled(batch is not None)
         self.forget.setEnabled(self._asked[0].batch is not None or batch is not None)
         self.source.setText(batch.table.source.label[:50] if batch else "")
@@ -144,6 +145,6 @@ class BatchPanel(QWidget):
             )
         elif path:
             self.saving.start(
-                lambda progress: sheets.export(batch, path, progress),
+                lambda progress: sheets.save(batch, path, progress),
                 lambda _: self._session.announced.emit(f"Saved {path.name}"),
             )

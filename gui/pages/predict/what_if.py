@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine import summary, wording
 from engine.arrays import Matrix, Vector
 from engine.errors import UserError
+from engine.explain.overview import ranked_inputs
 from engine.explain.shapley import contributions
 from engine.prediction.case import Cases
 from engine.prediction.envelope import envelope, normal_stress
@@ -24,6 +25,7 @@ from gui.pages.predict.fields import Field
 from gui.session import Session
 from gui.widgets.basics import (
     STRETCH,
+    Banner,
     button,
     card,
     clear,
@@ -48,8 +50,6 @@ class Answer:
 
 
 class WhatIf(QWidget):
-    answered = Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.fields: list[Field] = []
@@ -68,7 +68,9 @@ class WhatIf(QWidget):
         self._list = column(spacing=9)
         self._list.setContentsMargins(0, 0, 4, 0)
         reset = button("Reset", self._reset, "link", "Back to a typical measured sample.")
-        inputs = card(row(label("Inputs", "section"), STRETCH, reset), scrolled(holder(self._list)))
+        self._count, self.inputs = label(look="section", wrap=False), scrolled(holder(self._list))
+        self._order = label("most important first", "muted", wrap=False)
+        inputs = card(row(self._count, self._order, STRETCH, reset), self.inputs)
         self.name, self.prediction = label(look="muted", wrap=False), label(look="title", wrap=False)
         self.interval = label(tip="How often the measured value should lie in this range.", wrap=False)
         self.warning = label(look="info")
@@ -85,8 +87,9 @@ class WhatIf(QWidget):
         self.views.addTab("Why")
         self.views.currentChanged.connect(self._draw)
         self.figure.controls.addWidget(self.views)
-        answers = column(self.figure, self.similar)
-        answers.setStretch(0, 1)
+        self.unreal = Banner()
+        answers = column(self.unreal, self.figure, self.similar)
+        answers.setStretch(1, 1)
         layout = row(side, answers)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -95,10 +98,11 @@ class WhatIf(QWidget):
         if (model, level) == self._asked:
             return
         self._asked = model, level
-        if result is self._result:
+        before, self._result = self._result, result
+        if before is not None and before.samples is result.samples:
             self._predict()
             return
-        self._result, self._cases = result, None
+        self._cases = None
         self._predicting.cancel()
         self._blank("")
 
@@ -110,19 +114,28 @@ class WhatIf(QWidget):
 
     def case_of(self, result: Result) -> Matrix | None:
         """The case on show, if it belongs to this result."""
-        return self.answer.row[None] if self.answer and result is self._result else None
+        return (
+            self.answer.row[None]
+            if self.answer and self._cases and self._cases.samples is result.samples
+            else None
+        )
 
     def _build(self, prepared: tuple[Cases, Vector]) -> None:
+        assert self._result is not None
         self._cases, self._typical = prepared
         samples = self._cases.samples
         clear(self._list)
         self.fields = [
             Field(own, place in self._cases.calculated) for place, own in enumerate(samples.inputs)
         ]
-        for field in self.fields:
-            field.changed.connect(self._predict)
-            self._list.addWidget(field)
+        best = self._result.model()
+        for place in ranked_inputs(self._result, best.key):
+            self.fields[place].changed.connect(self._predict)
+            self._list.addWidget(self.fields[place])
         self._list.addStretch(1)
+        self.inputs.verticalScrollBar().setValue(0)
+        self._count.setText(wording.count(len(self.fields), "input"))
+        self._order.setVisible(best.importance is not None and len(self.fields) > 1)
         self.name.setText(f"Predicted {wording.subject(samples.target.name)}"[:48])
         self.views.setVisible(normal_stress(samples) is not None)
         self.views.setCurrentIndex(1 if normal_stress(samples) is None else 0)
@@ -171,7 +184,6 @@ class WhatIf(QWidget):
         inside = f"Inside what the model has seen. The interval comes from its errors {where}."
         self._say(" ".join(doubts) or inside, "warning" if doubts else "info")
         self._settle.start()
-        self.answered.emit()
 
     def _blank(self, reason: str) -> None:
         self.answer = None
@@ -182,7 +194,7 @@ class WhatIf(QWidget):
         self._say(reason or "Getting the model ready…", "error" if reason else "info")
         for view in (self.figure, self.similar):
             view.show_message("")
-        self.answered.emit()
+        self.unreal.say("")
 
     def _say(self, text: str, look: str) -> None:
         set_look(self.warning, look)
@@ -198,15 +210,20 @@ class WhatIf(QWidget):
         cases, own, (model, level) = self._cases, self.answer.row, self._asked
         wants_envelope = self.views.currentIndex() == 0
 
-        def work(progress: Progress) -> Figure:
+        def work(progress: Progress) -> tuple[Figure, str]:
             assert model.predictor is not None
             if wants_envelope and (found := envelope(cases, model, own, level)):
-                return envelope_figure(found, model.key)
+                return envelope_figure(found, model.key), found.warning
             with np.errstate(all="ignore"):
-                return why(cases.samples, contributions(model.key, model.predictor, cases.samples, own))
+                return why(cases.samples, contributions(model.key, model.predictor, cases.samples, own)), ""
 
         self._searching.start(
             lambda _: similar_sheet(cases.samples, cases.novelty.similar(own, _SIMILAR)),
             self.similar.show_exhibit,
         )
-        self._drawing.start(work, self.figure.show_exhibit)
+        self._drawing.start(work, self._show_figure)
+
+    def _show_figure(self, drawn: tuple[Figure, str]) -> None:
+        figure, warning = drawn
+        self.unreal.say(warning)
+        self.figure.show_exhibit(figure)
