@@ -296,3 +296,11 @@ def test_a_name_typed_without_its_ending_replaces_no_file_unasked(window, user, 
     user.answers("Cancel", "Replace")
     assert files.ask_where_to_save(window, "Scores", files.SHEETS) is None
     assert files.ask_where_to_save(window, "Scores", files.SHEETS) == tmp_path / "Lot 3.1.xlsx"
+
+
+def test_results_turns_to_a_study_whose_best_model_the_last_one_lacks(qtbot, window, project, result):
+    window.session.open(replace(project, studies=(replace(project.study, result=only_knn(result)),)))
+    page = window.go("results")
+    worst_first = tuple(sorted(result.models, key=lambda model: -model.cv_rmse))
+    window.session.update(window.session.project.with_new_study(replace(result, models=worst_first)))
+    assert page.topics.model.value == worst_first[-1].key != "knn"

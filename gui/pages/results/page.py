@@ -89,6 +89,7 @@ class ResultsPage(Page):
         elif result is not self._shown or not busy:
             if result is not self._shown:
                 self._learning.cancel()
+                self._shown = None  # adopting moves the model box, which would redraw the old result
                 self.topics.adopt(result)
             self._shown = result
             self._summarise(result)
