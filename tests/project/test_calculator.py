@@ -151,9 +151,8 @@ def test_the_workbook_says_what_it_is_and_has_room(result, tmp_path):
     assert "3 contiguous stretches by Chainage" in words
     assert f"Rockcast recommends {result.model().name}, which gives other numbers" in words
     assert "Case 20" in [cell.value for cell in book["Calculator"][PREDICTION_ROW - 1]]
-    assert (
-        book["Workings"].column_dimensions["A"].width > max(len(c.value) for c in book["Workings"]["A"]) > 60
-    )
+    width = book["Workings"].column_dimensions["A"].width
+    assert all(len(cell.value) < width or cell.alignment.wrap_text for cell in book["Workings"]["A"])
     assert (tmp_path / "c.xlsx").stat().st_size < 100_000
 
 

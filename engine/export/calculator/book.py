@@ -105,7 +105,7 @@ def _write_results(
 
 
 def _write_check(front: Any, formula: str, letters: Sequence[str]) -> None:
-    text(front, CHECK_ROW, 1, "Range check").alignment = Alignment(vertical="top")
+    text(front, CHECK_ROW, 1, "Range check")
     front.row_dimensions[CHECK_ROW].height = 46
     for cell in across(front, CHECK_ROW, formula, letters):
         cell.alignment = Alignment("right", "top", wrap_text=True)
@@ -158,11 +158,13 @@ def _finish(front: Any, back: Any, letters: Sequence[str], inputs: int) -> None:
         (front, front["A"][PREDICTION_ROW - 1 : FIRST_INPUT_ROW - 1 + inputs], 20),
         (back, back["A"], 11),  # at this width a number shows a readable few of its digits
     ):
-        sheet.column_dimensions["A"].width = min(max(text_width(c.value or "") for c in labels) + 3, 120)
+        sheet.column_dimensions["A"].width = min(max(text_width(c.value or "") for c in labels) + 3, 60)
+        for cell in labels:
+            cell.alignment = Alignment(vertical="top", wrap_text=True)
         for letter in letters:
             sheet.column_dimensions[letter].width = width
         sheet.protection.sheet = True  # against slips only: there is no password
         sheet.protection.formatColumns = sheet.protection.formatRows = sheet.protection.formatCells = False
         sheet.page_setup.orientation, sheet.print_title_cols = "landscape", "A:B"
+        sheet.page_setup.scale = 60
     front.sheet_view.showGridLines = False
-    front.page_setup.scale = 75
