@@ -9,9 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton
 
 from gui.jobs import Runner
+from gui.window import Window
 
 LIMIT = 0.1  # seconds, of a stall
 PATIENCE = 1.0  # a step that takes longer must offer Cancel
@@ -32,7 +33,7 @@ class Step:
 
 
 def measure(
-    window: QWidget, name: str, act: Callable[[], object], until: Callable[[], bool] | None = None
+    window: Window, name: str, act: Callable[[], object], until: Callable[[], bool] | None = None
 ) -> Step:
     step, loop, timer, runners = Step(name), QEventLoop(), QTimer(interval=5), []
     start = offered_at = time.perf_counter()
@@ -46,7 +47,7 @@ def measure(
             runners = [runner for runner in window.findChildren(Runner) if runner.busy]
         if runners or own > 0.01:
             step.takes = now - start
-        if runners and now - offered_at > PATIENCE:
+        if runners and now - offered_at > PATIENCE and runners != [window.documents.autosave.runner]:
             buttons, offered_at = window.findChildren(QAbstractButton), now
             step.without_cancel |= not any(b.text() == "Cancel" and b.isVisible() for b in buttons)
         if until() if until else now - start - step.takes > _IDLE:

@@ -99,6 +99,7 @@ class Session(QObject):
         self.opened.emit()
         self.changed.emit()
         self.saved_changed.emit()
+        self.page_requested.emit("results" if self.study else "models")
 
     def update(self, project: Project) -> None:
         resized = self.table is not None and len(self.table) != len(project.table)

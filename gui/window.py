@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         menus.install(self)
         self.session.page_requested.connect(self.go)
-        self.session.opened.connect(self._go_on)
+        self.session.opened.connect(self._leave)
         self.session.saved_changed.connect(self._describe)
         self._describe()
         self.setMinimumSize(1060, 600)
@@ -89,9 +89,10 @@ class Window(QMainWindow):
             self.documents.close()
             self.session.close()
 
-    def _go_on(self) -> None:
+    def _leave(self) -> None:
+        """So that no screen draws another project before the one that it opens on."""
         self.opening_bar.fail("")
-        self.go("results" if self.session.study else "models")
+        self.go("start")
 
     def _describe(self) -> None:
         project, path = self.session.project, self.session.path

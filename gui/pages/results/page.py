@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine import summary
+from engine.project.project import Study
 from engine.recipe import Scheme
 from engine.result import Result
 from engine.validation.learning import learning_curve
@@ -34,6 +35,7 @@ class ResultsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "")
         self._shown: Result | None = None
+        self._drawn_for: tuple[bool, Study | None] = (False, None)
         self.training_bar, self.progress = JobBar(session.training), ModelProgress()
         self.warnings, self._figures = Banner(), row(spacing=8)
         self.gallery = Gallery(session)
@@ -86,7 +88,8 @@ class ResultsPage(Page):
             self._summarise(None)
             self.gallery.offer(())
             self.gallery.view.show_message(_WHILE_TRAINING)
-        elif result is not self._shown or not busy:
+        elif result is not self._shown or (busy, session.study) != self._drawn_for:
+            self._drawn_for = busy, session.study
             if result is not self._shown:
                 self._learning.cancel()
                 self._shown = None  # adopting moves the model box, which would redraw the old result
