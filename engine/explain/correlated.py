@@ -18,8 +18,8 @@ def correlated_pairs(samples: Samples) -> list[tuple[int, int, float]]:
     places = [i for i, column in enumerate(samples.inputs) if not column.nominal]
     if len(places) < 2:
         return []
-    x = samples.x[spread_rows(len(samples), _MOST_ROWS)]
-    correlation = correlations([x[:, i] for i in places], by_rank=True)
+    rows = spread_rows(len(samples), _MOST_ROWS)
+    correlation = correlations([samples.inputs[i].values[rows] for i in places], by_rank=True)
     strong = zip(*np.nonzero(np.triu(np.abs(correlation) >= STRONG, 1)), strict=True)
     pairs = [(places[a], places[b], float(correlation[a, b])) for a, b in strong]
     return sorted(pairs, key=lambda pair: -abs(pair[2]))

@@ -12,7 +12,9 @@ from engine.sheet import Field, Sheet
 
 _MOST_TRENDS = 40
 _STANDARD_ERROR = "How far the value would stray with other samples of the same ground."
-_INDEPENDENT = "The errors take rows as independent; along a drive they are not, so the true ones are larger."
+_INDEPENDENT = (
+    "The errors take rows as independent. Where neighbouring rows are alike, the true ones are larger."
+)
 
 
 def p_text(p: float) -> str:
