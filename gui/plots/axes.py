@@ -94,11 +94,12 @@ class Axis(pg.AxisItem):
     def _fit_size(self) -> None:
         """pyqtgraph learns the width of its labels only by painting them, which is too late for paper."""
         title = self._metrics.height() + 4 if self._title else 0
+        names = [text.split("\n") for level in self._tickLevels or () for _, text in level]
         if self.orientation == "bottom":
-            self.setHeight(self._metrics.height() + 7 + title)
+            self.setHeight(self._metrics.height() * max(map(len, names), default=1) + 7 + title)
             return
         if self._tickLevels is not None:
-            texts = [text for level in self._tickLevels for _, text in level]
+            texts = [line for lines in names for line in lines]
         else:
             levels = self.tickValues(self.range[0], self.range[1], max(self.size().height(), 250))[:1]
             texts = [text for spacing, values in levels for text in self.tickStrings(values, 1, spacing)]

@@ -152,10 +152,16 @@ class Canvas(pg.GraphicsLayoutWidget):
         return item
 
     def categories(self, plot: Plot, side: str, names: Sequence[str], widest: int = 190) -> None:
-        """Names at 0, 1, 2, … on the "left" (top down) or "bottom" axis."""
-        shown = [self.shortened(name, widest, Qt.TextElideMode.ElideRight) for name in names]
-        alike = len(set(shown)) < len(set(names))
-        plot.getAxis(side).set_names([self.shortened(name, widest) for name in names] if alike else shown)
+        """Names at 0, 1, 2, … on the "left" (top down) or "bottom" axis. Below, they may take two lines."""
+
+        def fitted(name: str, where: Qt.TextElideMode) -> str:
+            lines = self._two_lines(name, widest) if side == "bottom" else [name]
+            return "\n".join(self.shortened(line, widest, where) for line in lines)
+
+        shown = [fitted(name, Qt.TextElideMode.ElideRight) for name in names]
+        if len(set(shown)) < len(set(names)):
+            shown = [fitted(name, Qt.TextElideMode.ElideMiddle) for name in names]
+        plot.getAxis(side).set_names(shown)
         if side == "left":
             plot.invertY(True)
         plot.setRange(**{"yRange" if side == "left" else "xRange": (-0.6, len(names) - 0.4)}, padding=0)
@@ -193,6 +199,14 @@ class Canvas(pg.GraphicsLayoutWidget):
     def viewportEvent(self, event: QEvent) -> bool:
         # Qt's own delayed tooltip would replace the one shown at once above.
         return isinstance(event, QHelpEvent) or super().viewportEvent(event)
+
+    def _two_lines(self, text: str, pixels: int) -> list[str]:
+        """Broken after the last word that fits."""
+        if self.shortened(text, pixels) != text:
+            for end in reversed([i for i, sign in enumerate(text[:200], 1) if sign in " -_"]):
+                if self.shortened(first := text[:end].rstrip(), pixels) == first:
+                    return [first, text[end:]]
+        return [text]
 
     def _nearest(self, place: QPointF) -> tuple[Points, int] | None:
         near = [(*hit, dots) for dots in self._points if (hit := dots.nearest(place))]

@@ -20,6 +20,7 @@ from gui.plots.legend import Key
 from gui.plots.plot import Plot
 
 NOT_CAUSAL = "not causal"
+_MOST_NUMBERED = 8
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,15 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         label = wording.labelled(title.split()[0], unit)
     room = max(canvas.width(), 600) // across - 70
     titled: set[int] = set()
+    numbered: list[str] = []  # levels whose names are in the legend, as a small panel has no room for them
     for place, panel in enumerate(panels):
         row, col = divmod(place, across)
-        sideways = panel.column.has_levels and not _names_fit(canvas, panel, room)
         mark = NOT_CAUSAL * (panel.column.role is Role.MACHINE)
+        names = [panel.column.text(level) for level in panel.grid] if panel.column.has_levels else []
+        sideways = bool(names) and not _names_fit(canvas, names, room)
+        if sideways and across > 2 and len(numbered) + len(names) <= _MOST_NUMBERED:
+            numbered += names
+            sideways, names = False, [str(n + 1) for n in range(len(numbered))[-len(names) :]]
         if sideways:
             name = canvas.shortened(panel.column.label, room + 40 - 70 * bool(mark))
             plot = canvas.plot(label, "", row, col, wording.labelled(name, mark))
@@ -66,7 +72,7 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
         if zero:
             canvas.rule(plot, 0, vertical=sideways)
         if panel.column.has_levels:
-            _levels(canvas, plot, panel, sideways, room)
+            _levels(canvas, plot, panel, names, sideways, room)
         else:
             _curves(canvas, plot, panel)
         if canvas.paper and len(panels) > 2:
@@ -77,6 +83,7 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
     canvas.legend(*(line.key for line in reversed(panels[0].lines)))
     if panels[0].individual is not None:
         canvas.legend(Key("Single samples", faded(canvas.theme.muted, 90)))
+    canvas.legend(*(Key(f"{n}  {name}", "transparent") for n, name in enumerate(numbered, 1)))
 
 
 def mark_deciles(canvas: Canvas, plot: Plot, column: Column) -> None:
@@ -113,10 +120,8 @@ def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:
     mark_deciles(canvas, plot, panel.column)
 
 
-def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int) -> None:
-    names = [panel.column.text(level) for level in panel.grid]
-    names = [canvas.shortened(name, int(0.68 * room)) for name in names] if sideways else names
-    canvas.categories(plot, "left" if sideways else "bottom", names, room)
+def _levels(canvas: Canvas, plot: Plot, panel: Panel, names: list[str], sideways: bool, room: int) -> None:
+    canvas.categories(plot, "left" if sideways else "bottom", names, int(0.68 * room) if sideways else room)
     places, turn = np.arange(len(names), dtype=float), -1 if sideways else 1
     if panel.individual is not None:
         spread = places + np.linspace(-0.22, 0.22, len(panel.individual))[:, None]
@@ -129,10 +134,9 @@ def _levels(canvas: Canvas, plot: Plot, panel: Panel, sideways: bool, room: int)
         canvas.points(plot, at[0], at[1], line.key.colour, size=3 + 2.4 * line.width, hollow=hollow)
 
 
-def _names_fit(canvas: Canvas, panel: Panel, room: int) -> bool:
+def _names_fit(canvas: Canvas, names: list[str], room: int) -> bool:
     metrics = QFontMetrics(theme.font(canvas.text_size))
-    widest = max(metrics.horizontalAdvance(panel.column.text(level)) for level in panel.grid)
-    return (widest + 4) * len(panel.grid) <= room
+    return (max(map(metrics.horizontalAdvance, names)) + 4) * len(names) <= room
 
 
 def _told(panel: Panel, unit: str, sideways: bool, x: float, y: float) -> str:

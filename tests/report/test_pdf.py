@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from PySide6.QtGui import QImage
 
 from engine import study, summary
-from engine.data.table import Column, Role, Table
+from engine.data.table import Column, Kind, Role, Table
 from engine.defaults import default_recipe
 from engine.errors import UserError
 from engine.project.file import load, save
@@ -221,3 +221,18 @@ def test_prose_keeps_a_files_name_whole(awkward, tmp_path):
 def test_the_appendix_defines_only_the_metrics_that_are_reported(full):
     appendix = " ".join(full[1]).split("Metric definitions")[1]
     assert "VAF" in appendix and "Willmott" not in appendix
+
+
+def test_long_names_in_figures_are_printed_whole(pool, tmp_path):
+    rocks = ("Mafic-to-mesocratic orthogneiss", "Mafic-to-mesocratic gneiss and schist")
+    x = np.random.default_rng(0).uniform(size=(5, 40))
+    table = Table.of(
+        *(Column(f"x{i}", values) for i, values in enumerate(x)),
+        Column("Rock", np.arange(40.0) % 2, Kind.CATEGORY, levels=rocks),
+        Column("Measured ROP", x.sum(axis=0) + np.arange(40) % 2, role=Role.TARGET),
+    )
+    recipe = replace(default_recipe(table), models=(ModelChoice("linear"),))
+    project = Project(table).with_new_study(study.run(table, recipe, pool=pool))
+    pages = texts(written(project, tmp_path, sections=(Section.STATISTICS, Section.EXPLANATIONS)))
+    curves = next(page for page in pages if "Partial dependence, Linear" in page)
+    assert all(rock in curves for rock in rocks) and "Measured R…" not in " ".join(pages)
