@@ -12,6 +12,7 @@ class Preset:
     key: str
     name: str
     description: str
+    paper: str  # its title
     models: tuple[ModelChoice, ...]
     preprocessing: Preprocessing
     test_share: float
@@ -28,6 +29,8 @@ PRESETS = (
         "tree-ensembles",
         "Tree ensembles",
         "Seven tree ensembles and the best trend line; min–max scaling; an 80/20 split.",
+        "Tree-Based Solution Frameworks for Predicting Tunnel Boring Machine Performance Using Rock "
+        "Mass and Material Properties",
         tuple(ModelChoice(key) for key in (*SETS["trees"], "trend")),
         Preprocessing(Scaling.MIN_MAX),
         0.2,
@@ -37,6 +40,7 @@ PRESETS = (
         "knn-svm-trees",
         "KNN, SVM, MLP and single trees",
         "KNN with k of 3–5, SVM, MLP, CART and CHAID; an 80/20 split.",
+        "Supervised Machine Learning Techniques to the Prediction of Tunnel Boring Machine Penetration Rate",
         (
             ModelChoice("knn", {"smallest_k": 3, "largest_k": 5}),
             ModelChoice("svm", {"C": 10.0, "gamma": 0.1}),
@@ -52,6 +56,8 @@ PRESETS = (
         "pca-networks",
         "PCA and hybrid networks",
         "Networks started by bee colony and imperialist search, on principal components; a 70/30 split.",
+        "A Novel Combination of PCA and Machine Learning Techniques to Select the Most Important "
+        "Factors for Predicting Tunnel Construction Performance",
         (
             ModelChoice("ann-lm", _MARQUARDT | {"search_topology": True}),
             ModelChoice("ann-abc", _MARQUARDT | {"search_topology": True}),
@@ -66,6 +72,8 @@ PRESETS = (
         "brittleness",
         "Brittleness: LGP, LWLR and K*",
         "Linear genetic programming, LWLR, K* and bagged trees; 0–1 scaling; a 75/25 split.",
+        "Predicting Rock Brittleness Using a Robust Evolutionary Programming Paradigm and "
+        "Regression-Based Feature Selection Model",
         (
             ModelChoice("lgp"),
             ModelChoice("lwlr"),
@@ -80,6 +88,7 @@ PRESETS = (
         "rockfill",
         "Rockfill: Cubist and random forest",
         "Tuned Cubist and random forest, a network and a linear fit; Box–Cox; a stratified 80/20 split.",
+        "Random Forests and Cubist Algorithms for Predicting Shear Strengths of Rockfill Materials",
         (
             ModelChoice(
                 "cubist",

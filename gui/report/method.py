@@ -8,6 +8,7 @@ from engine.data.reading import grid
 from engine.data.table import Kind, Role, Table
 from engine.explain.correlated import shared_credit
 from engine.models import catalog
+from engine.presets import PRESETS
 from engine.recipe import Scaling, Scheme
 from engine.result import ModelResult, Result
 from engine.sheet import Sheet
@@ -59,7 +60,9 @@ def data(result: Result) -> list[Block]:
 def method(result: Result) -> list[Block]:
     recipe, target = result.recipe, result.samples.target.name
     steps = recipe.preprocessing
+    papers = [preset.paper for preset in PRESETS if preset.key == recipe.preset]
     preparation = [
+        *(f"The settings started from those of the paper “{paper}”." for paper in papers),
         _SCALINGS[steps.scaling],
         f"The models learnt the logarithm of {target}; every score is in its own unit." * steps.log_target,
         f"The inputs were reduced to the principal components that explain {steps.pca_share:.0%} of their "

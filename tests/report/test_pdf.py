@@ -236,3 +236,10 @@ def test_long_names_in_figures_are_printed_whole(pool, tmp_path):
     pages = texts(written(project, tmp_path, sections=(Section.STATISTICS, Section.EXPLANATIONS)))
     curves = next(page for page in pages if "Partial dependence, Linear" in page)
     assert all(rock in curves for rock in rocks) and "Measured R…" not in " ".join(pages)
+
+
+def test_the_method_names_the_paper_behind_a_preset(awkward, tmp_path):
+    result = awkward.study.result
+    own = replace(awkward.study, result=replace(result, recipe=replace(result.recipe, preset="rockfill")))
+    text = " ".join(texts(written(replace(awkward, studies=(own,)), tmp_path, sections=(Section.METHOD,))))
+    assert "Random Forests and Cubist Algorithms for Predicting Shear Strengths" in text
