@@ -48,7 +48,9 @@ def dependence(key: str, predictor: Predictor, samples: Samples, inputs: Sequenc
 
 
 def deciles(column: Column) -> Vector:
+    """Of a seeded sample, where the log is long."""
     known = column.known
+    known = known[spread_rows(len(known), _MOST_SUPPORT_ROWS)]
     return np.quantile(known, np.arange(1, 10) / 10) if len(known) and not column.has_levels else np.empty(0)
 
 

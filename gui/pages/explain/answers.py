@@ -49,7 +49,8 @@ class Answers(QObject):
         if self.refits.busy:
             return "Refitting. You can look at other views meanwhile."
         self.offered = partial(self.refits.start, work, keep)
-        model, inputs, folds = result.model(missing[0].model), len(result.samples.inputs), len(result.folds)
+        model, inputs = result.model(missing[0].model), len(result.samples.inputs)
+        folds = min(result.recipe.validation.folds, result.layout.size)  # cutting them would stall a long log
         time = duration(model.seconds, inputs, folds, self._session.pool.size)
         return f"This refits {model.name} {inputs * folds:,} times, which takes {time}."
 
