@@ -164,7 +164,7 @@ def test_drop_one_gives_its_time_just_above_its_button(qtbot, window, awkward):
     page = window.go("explain")
     page.gallery.choose("Drop one: table")
     message = page.gallery.view.message
-    assert message.text().endswith("25 times, which takes about 5 minutes.")
+    assert message.text().endswith("which takes about 5 minutes.")
 
     def apart():
         words, button = (w.mapToGlobal(w.rect().center()) for w in (message, page.compute))

@@ -50,9 +50,9 @@ class Answers(QObject):
             return "Refitting. You can look at other views meanwhile."
         self.offered = partial(self.refits.start, work, keep)
         model, inputs = result.model(missing[0].model), len(result.samples.inputs)
-        folds = min(result.recipe.validation.folds, result.layout.size)  # cutting them would stall a long log
+        folds = min(result.recipe.validation.folds, len(model.fold_scores))
         time = duration(model.seconds, inputs, folds, self._session.pool.size)
-        return f"This refits {model.name} {inputs * folds:,} times, which takes {time}."
+        return f"This refits {model.name} without each input, which takes {time}."
 
     def why(
         self, result: Result, key: str, sample: int, exhibit: Callable[[Contributions], Exhibit]
