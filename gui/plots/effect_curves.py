@@ -75,10 +75,6 @@ def draw(canvas: Canvas, panels: Sequence[Panel], title: str, unit: str, zero: b
             _levels(canvas, plot, panel, names, sideways, room)
         else:
             _curves(canvas, plot, panel)
-        if canvas.paper and len(panels) > 2:
-            _keep_two_ticks(plot, "bottom" if sideways else "left", low - margin, high + margin)
-            if not panel.column.has_levels:
-                _keep_two_ticks(plot, "bottom", panel.grid[0], panel.grid[-1])
         canvas.hover(plot, partial(_told, panel, unit, sideways))
     canvas.legend(*(line.key for line in reversed(panels[0].lines)))
     if panels[0].individual is not None:
@@ -94,14 +90,6 @@ def mark_deciles(canvas: Canvas, plot: Plot, column: Column) -> None:
 def warn_above(canvas: Canvas, plot: Plot, text: str) -> None:
     """Outside the axes, where it hides no data."""
     plot.setTitle(text, canvas.theme.warning, theme.font(canvas.text_size - 2))
-
-
-def _keep_two_ticks(plot: Plot, side: str, low: float, high: float) -> None:
-    """A lone tick gives no scale, and paper cannot be zoomed. A label at the very end is not drawn."""
-    if (span := high - low) > 0:
-        steps = 10.0 ** np.floor(np.log10(span)) * np.array([5, 2, 1, 0.5, 0.2])
-        ticks = np.floor((high - 0.1 * span) / steps) - np.ceil((low + 0.1 * span) / steps) + 1
-        plot.getAxis(side).setTickSpacing(levels=[(steps[np.argmax(ticks >= 2)], 0)])
 
 
 def _curves(canvas: Canvas, plot: Plot, panel: Panel) -> None:

@@ -343,3 +343,13 @@ def test_editing_a_presets_grid_keeps_the_rest_of_it(qtbot):
     qtbot.keyClicks(form.grids["max_features"], ", 2")
     assert edits[-1].tuning.grid["n_estimators"] == ("50", "150")
     assert form.fields["n_estimators"].placeholderText() == "searched"
+
+
+def test_a_click_on_a_models_scores_picks_it_for_the_other_topics(qtbot, window, project):
+    window.session.open(project)
+    table = window.page.gallery.view.table
+    table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+    for row, key in enumerate(("bagged-trees", "lightgbm", "linear")):
+        at = table.visualRect(table.rows.index(row, 0)).center()
+        qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=at)
+        assert (window.page.topics.model.value, table.currentIndex().row()) == (key, row)

@@ -188,7 +188,7 @@ def _outlook(result: Result) -> list[str]:
     example = examples.behind(result.source)
     for preset in PRESETS:
         if preset.key == recipe.preset:
-            lines.append(f"The paper's method: {preset.description}")
+            lines.append(f'The method of "{preset.paper}": {preset.description}')
             if result.layout.scheme is not Scheme.RANDOM:
                 lines.append('Its own figures will be under "Test, random split".')
         elif example and not recipe.preset and preset.key == example.preset:

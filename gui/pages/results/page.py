@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QModelIndex
+
 from engine import summary
 from engine.project.project import Study
 from engine.recipe import Scheme
@@ -45,6 +47,7 @@ class ResultsPage(Page):
         self.gallery.contents.itemClicked.connect(self._resume)
         self.topics = Topics(self.gallery)
         self.topics.model.currentIndexChanged.connect(self._offer)
+        self.gallery.view.table.clicked.connect(self._pick_model)
         self._learning = Runner(self)
         self._learning_for: tuple[Result, str] | None = None
         tip = "The order of the rows was taken for the order along the ground. If it is not, train again like this."
@@ -134,6 +137,13 @@ class ResultsPage(Page):
             self.glance.show_exhibit(
                 shown.series() if result.layout.scheme is Scheme.BLOCKED else shown.parity()
             )
+
+    def _pick_model(self, cell: QModelIndex) -> None:
+        """A click on a model's row makes it the one that the other topics show."""
+        table = self.gallery.view.table
+        if table.sheet.models:
+            self.topics.model.pick(table.sheet.models[table.rows.order[cell.row()]])
+            table.setCurrentIndex(table.rows.index(cell.row(), cell.column()))
 
     def _resume(self) -> None:
         """A click on a topic whose job was cancelled starts it again."""
