@@ -36,20 +36,23 @@ def measure(
     window: Window, name: str, act: Callable[[], object], until: Callable[[], bool] | None = None
 ) -> Step:
     step, loop, timer, runners = Step(name), QEventLoop(), QTimer(interval=5), []
-    start = offered_at = time.perf_counter()
+    start = offered_at = looked_at = time.perf_counter()
     last = start, time.thread_time()
 
     def tick() -> None:
-        nonlocal last, runners, offered_at
+        nonlocal last, runners, offered_at, looked_at
         now, own = time.perf_counter(), time.thread_time() - last[1]
         step.stall, step.own = max(step.stall, now - last[0]), max(step.own, own)
         if not any(runner.busy for runner in runners):
             runners = [runner for runner in window.findChildren(Runner) if runner.busy]
         if runners or own > 0.01:
             step.takes = now - start
-        if runners and now - offered_at > PATIENCE and runners != [window.documents.autosave.runner]:
-            buttons, offered_at = window.findChildren(QAbstractButton), now
-            step.without_cancel |= not any(b.text() == "Cancel" and b.isVisible() for b in buttons)
+        if now - looked_at > PATIENCE / 5:
+            looked_at, waiting = now, set(runners) - {window.documents.autosave.runner}
+            buttons = window.findChildren(QAbstractButton)
+            if not waiting or any(button.text() == "Cancel" and button.isVisible() for button in buttons):
+                offered_at = now
+            step.without_cancel |= now - offered_at > PATIENCE
         if until() if until else now - start - step.takes > _IDLE:
             loop.quit()
         last = time.perf_counter(), time.thread_time()

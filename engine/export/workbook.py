@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from engine.sheet import Field, Sheet
 _MOST_ROWS = 1_048_573  # Excel's limit, less the header and the caption
 _LONGEST_TAB = 31
 _MEASURED_ROWS = 200
+_ROWS_AT_ONCE = 2000
 _STYLED_ROWS = 5000  # styling each cell doubles the time to write it
 _SHOWN_NUMBER = re.compile(r"[-+−]?[\d,]+(\.\d+)?")
 # Excel evaluates a CSV cell that starts like this, unless it is a plain number or a lone sign.
@@ -33,7 +34,7 @@ def write_csv(sheet: Sheet, path: Path, progress: Progress = silent) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(guarded([field.name for field in sheet.fields]))
-    for done, row in enumerate(zip(*(guarded(_plain(field)) for field in sheet.fields), strict=True)):
+    for done, row in enumerate(_values(sheet, guarded)):
         if done % 500 == 0:
             progress(done / len(sheet), "Writing the file")
         writer.writerow(row)
@@ -89,10 +90,18 @@ def _cut(text: str, most: int) -> str:
     return text[: end if end > 0 else most].rstrip(" ,") or "Table"
 
 
-def _plain(field: Field) -> list[Any]:
+def _values(sheet: Sheet, convert: Callable[[list[Any]], list[Any]] = list) -> Iterator[tuple[Any, ...]]:
+    """Each row as Python's own values. A block at a time, since they take far more memory than arrays."""
+    for start in range(0, len(sheet), _ROWS_AT_ONCE):
+        rows = range(start, min(start + _ROWS_AT_ONCE, len(sheet)))
+        yield from zip(*(convert(_plain(field, rows)) for field in sheet.fields), strict=True)
+
+
+def _plain(field: Field, rows: range) -> list[Any]:
     if isinstance(field.values, np.ndarray) and field.values.dtype.kind == "f":
-        return list(np.where(np.isfinite(field.values), field.values, np.array(None)))
-    return [field.plain(row) for row in range(len(field.values))]
+        values = field.values[rows.start : rows.stop]
+        return list(np.where(np.isfinite(values), values, np.array(None)))
+    return [field.plain(row) for row in rows]
 
 
 def _lay_out(tab: Any, sheet: Sheet) -> None:
@@ -121,7 +130,7 @@ def _rows(tab: Any, sheet: Sheet) -> Iterator[Sequence[Any]]:
         for f in sheet.fields
     ]
     bold, wrapped = {"font": Font(name="Calibri", bold=True)}, Alignment(vertical="top", wrap_text=True)
-    for row, values in enumerate(zip(*map(_plain, sheet.fields), strict=True)):
+    for row, values in enumerate(_values(sheet)):
         if len(sheet) > _STYLED_ROWS:
             yield [cell(value) if isinstance(value, str) else value for value in values]
             continue

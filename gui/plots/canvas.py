@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPen
 from PySide6.QtWidgets import QToolTip
 
@@ -54,6 +54,11 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.grid = self.ci.addLayout(1, 0)
         self.grid.setContentsMargins(0, 4, 0, 0)
         self.grid.setSpacing(10)
+
+    def paint_later(self) -> None:
+        """Lets the window answer the user between laying a figure out and painting it."""
+        self.viewport().setUpdatesEnabled(False)
+        QTimer.singleShot(10, self, lambda: self.viewport().setUpdatesEnabled(True))
 
     def plot(self, x: str = "", y: str = "", row: int = 0, col: int = 0, title: str = "") -> Plot:
         """A styled pair of axes in a cell of `grid`."""

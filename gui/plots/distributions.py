@@ -216,7 +216,7 @@ def _draw_spreads(
 
 def normal_probability(view: View, column: Column) -> Panel:
     rows = np.argsort(column.values, kind="stable")[: len(column.values) - column.missing]
-    values, count = column.values[rows], len(rows)
+    values, positions, count = column.values[rows], view.positions[rows], len(rows)
     # The score changes fastest at the ends, so ranks are scored most densely there, and interpolated.
     ranks = np.unique(np.round(np.geomspace(1, (count + 1) / 2, _SCORED_RANKS)))
     ranks = np.union1d(ranks, count + 1 - ranks)
@@ -227,7 +227,7 @@ def normal_probability(view: View, column: Column) -> Panel:
     def draw(canvas: Canvas, row: int, col: int) -> None:
         plot = canvas.plot(column.label, "" if col else "Normal score", row, col)
         name = partial(_name_sample, view, column, rows)
-        canvas.points(plot, values, scores, theme.SERIES[0], name, view.positions[rows], 5)
+        canvas.points(plot, values, scores, theme.SERIES[0], name, positions, 5)
         canvas.line(plot, line, ends, canvas.theme.muted, 1.2)
 
     return draw

@@ -8,13 +8,14 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from engine.arrays import Indices, Vector
+from engine.arrays import Indices, Mask, Vector
 from gui.plots.overlay import Overlay
 
 _ROUND_DOTS = 2000  # more than this are drawn as small squares, which is many times quicker
 _SQUARE = 2  # pixels across
 _REACH = 9  # pixels within which the pointer is on a dot
 
+Places = tuple[Vector, Vector]
 # In pixels: the centres of round dots, or the rectangles that a crowd covers.
 Marks: TypeAlias = list[list[float]] | PrimitiveArray
 
@@ -41,7 +42,7 @@ class Points(Overlay):
     def move(self, x: Vector, y: Vector) -> None:
         """Gives the same points new places."""
         self.prepareGeometryChange()
-        self._xy = np.array([x, y], dtype=np.float64)
+        self._xy = np.asarray(x, np.float64), np.asarray(y, np.float64)
         self._bounds: list[tuple[Any, Any]] = []
         self._placed: tuple[object, Marks] | None = None  # the view last painted, and its marks
         self.update()
@@ -54,7 +55,7 @@ class Points(Overlay):
     def nearest(self, place: QPointF) -> tuple[float, int] | None:
         """The distance and index of the dot at a place in the scene."""
         view = self.getViewBox()
-        if not self._xy.size or view is None or not view.sceneBoundingRect().contains(place):
+        if not self.count or view is None or not view.sceneBoundingRect().contains(place):
             return None
         x, y = _mapped(self._xy, self.sceneTransform())
         squares = np.nan_to_num((x - place.x()) ** 2 + (y - place.y()) ** 2, nan=np.inf)
@@ -83,9 +84,9 @@ class Points(Overlay):
         colour.setAlphaF(colour.alphaF() * (0.55 if crowded and self.count <= self.round_dots else 0.8))
         size = self._size * (0.7 if crowded else 1)
 
-        def marks(xy: np.ndarray) -> Marks:
+        def marks(xy: Places) -> Marks:
             shown = _mapped(_kept(xy, _inside(xy, area)), transform)
-            return _squares(shown) if shown.shape[1] > self.round_dots else shown.T.tolist()
+            return _squares(shown) if len(shown[0]) > self.round_dots else np.transpose(shown).tolist()
 
         if colour.alpha():
             view = (transform, area, self.round_dots)
@@ -94,28 +95,31 @@ class Points(Overlay):
             _paint(painter, self._placed[1], colour, size, self._hollow)
         if len(self._selected):
             _paint(
-                painter, marks(self._xy.take(self._selected, axis=1)), self._selected_colour, size + 3, False
+                painter,
+                marks((self._xy[0][self._selected], self._xy[1][self._selected])),
+                self._selected_colour,
+                size + 3,
+                False,
             )
 
 
-def _kept(xy: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """Not `xy[:, chosen]`, which gives column order, on which NumPy is ten times slower."""
-    return xy if chosen.all() else np.array([xy[0][chosen], xy[1][chosen]])
+def _kept(xy: Places, chosen: Mask) -> Places:
+    return xy if chosen.all() else (xy[0][chosen], xy[1][chosen])
 
 
-def _inside(xy: np.ndarray, area: QRectF) -> np.ndarray:
+def _inside(xy: Places, area: QRectF) -> Mask:
     area = area.normalized()
     return (xy[0] >= area.left()) & (xy[0] <= area.right()) & (xy[1] >= area.top()) & (xy[1] <= area.bottom())
 
 
-def _mapped(xy: np.ndarray, transform: QTransform) -> np.ndarray:
-    return xy * [[transform.m11()], [transform.m22()]] + [[transform.dx()], [transform.dy()]]
+def _mapped(xy: Places, transform: QTransform) -> Places:
+    return xy[0] * transform.m11() + transform.dx(), xy[1] * transform.m22() + transform.dy()
 
 
-def _squares(xy: np.ndarray) -> PrimitiveArray:
+def _squares(xy: Places) -> PrimitiveArray:
     """The small squares that hold a point, with each unbroken row of them joined into one rectangle."""
-    corner = xy.min(axis=1, keepdims=True)
-    across, down = ((xy - corner) * (1 / _SQUARE)).astype(np.int64)
+    corner = np.array([row.min() for row in xy])
+    across, down = (((row - at) * (1 / _SQUARE)).astype(np.int32) for row, at in zip(xy, corner, strict=True))
     width = across.max() + 2  # the last square of each row stays empty, and so ends its run
     taken = np.zeros((down.max() + 1) * width, bool)
     taken[down * width + across] = True
@@ -123,7 +127,7 @@ def _squares(xy: np.ndarray) -> PrimitiveArray:
     runs = PrimitiveArray(QRectF, 4)
     runs.resize(len(starts))
     cells = np.column_stack([starts % width, starts // width, ends - starts, np.ones(len(starts))])
-    runs.ndarray()[:] = _SQUARE * cells + [*corner.round().ravel() - _SQUARE / 2, 0, 0]
+    runs.ndarray()[:] = _SQUARE * cells + [*corner.round() - _SQUARE / 2, 0, 0]
     return runs
 
 

@@ -1,5 +1,7 @@
 """Shows one exhibit on a card, under its title and above its caption, with copying and saving."""
 
+import time
+
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QStackedWidget
@@ -16,6 +18,8 @@ from gui.session import Session
 from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, row, scrolled
 from gui.widgets.clipboard import copy_sheet
 from gui.widgets.sheet_view import SheetView
+
+_SLOW_SECONDS = 0.03  # to lay a figure out
 
 
 class ExhibitView(QFrame):
@@ -59,7 +63,10 @@ class ExhibitView(QFrame):
         if isinstance(exhibit, Figure):
             self.canvas.setMinimumHeight(exhibit.least_height)
             self._stack.setCurrentWidget(self._drawing)
+            started = time.perf_counter()
             exhibit.draw(self.canvas)
+            if time.perf_counter() - started > _SLOW_SECONDS:
+                self.canvas.paint_later()
         elif isinstance(exhibit, Passage):
             self.passage.setPlainText("\n".join(exhibit.lines))
             self._stack.setCurrentWidget(self.passage)

@@ -22,7 +22,7 @@ from gui.report.contents import TITLES, empty_sections
 from gui.report.front import default_title
 from gui.report.logo import read_logo
 from gui.widgets.basics import STRETCH, Banner, Choice, button, card, column, form, holder, row, tooltip
-from gui.widgets.dates import date_field
+from gui.widgets.dates import DateField
 
 _TEXTS = ("title", "project", "client", "author", "checker", "revision")
 _TIPS = {
@@ -45,7 +45,7 @@ class SettingsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.texts = {name: QLineEdit(maxLength=160) for name in _TEXTS}
-        self.date = date_field("d MMMM yyyy")
+        self.date = DateField("d MMMM yyyy")
         self._chosen: tuple[Section, ...] = ()
         self.today = QCheckBox("Today")
         self.today.setToolTip(tooltip("Date the report on the day that it is saved."))

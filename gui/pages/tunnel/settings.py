@@ -27,7 +27,7 @@ from engine.tunnel.profile import Profile
 from engine.tunnel.ranges import parse_percent
 from gui.pages.tunnel.undo import leave_undo_to_window
 from gui.widgets.basics import STRETCH, Choice, button, card, column, form, tooltip
-from gui.widgets.dates import date_field
+from gui.widgets.dates import DateField
 
 _KINDS = (("Choose…", None), ("Penetration rate", Rate.PENETRATION), ("Advance rate", Rate.ADVANCE))
 
@@ -222,7 +222,7 @@ def _number(low: float, high: float, decimals: int, tip: str, suffix: str = "") 
 
 
 def _date(tip: str) -> QDateEdit:
-    made = date_field("yyyy-MM-dd")
+    made = DateField("yyyy-MM-dd")
     made.setToolTip(tooltip(tip))
     made.setDateRange(*(QDate(day.year, day.month, day.day) for day in (EARLIEST, LATEST)))
     made.setKeyboardTracking(False)
