@@ -3,11 +3,14 @@
 Errors within a stretch or a group move together, so the evidence is counted in blocks, not rows.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from engine.arrays import Indices, Vector
 from engine.recipe import Scheme
 from engine.result import ModelResult, Part, Result
+from engine.validation.layout import Layout
 
 _STRETCHES = 15
 
@@ -15,13 +18,13 @@ _STRETCHES = 15
 def rmse_uncertainty(result: Result, model: ModelResult) -> float:
     """The standard error of the cross-validated RMSE."""
     squares = _squared_errors(result, model)
-    return _standard_error(squares, _blocks(result))[0] / max(2 * np.sqrt(squares.mean()), 1e-300)
+    return _standard_error(squares, _blocks(result.layout))[0] / max(2 * np.sqrt(squares.mean()), 1e-300)
 
 
 def clearly_better(result: Result, one: ModelResult, other: ModelResult) -> bool:
     """Whether `one`'s squared errors are smaller on the same rows, by a one-sided t test at 5%."""
     gain = _squared_errors(result, other) - _squared_errors(result, one)
-    error, freedom = _standard_error(gain, _blocks(result))
+    error, freedom = _standard_error(gain, _blocks(result.layout))
     # Student's 95th percentile, within 2% from two degrees of freedom up.
     return bool(gain.mean() > (1.645 + 1.524 / freedom + 2.05 / freedom**2) * error)
 
@@ -42,9 +45,10 @@ def _squared_errors(result: Result, model: ModelResult) -> Vector:
     return (model.predictions[Part.CV] - result.samples.y) ** 2
 
 
-def _blocks(result: Result) -> Indices:
-    units = result.layout.units
-    if result.layout.scheme is Scheme.BLOCKED:
+@lru_cache(maxsize=1)
+def _blocks(layout: Layout) -> Indices:
+    units = layout.units
+    if layout.scheme is Scheme.BLOCKED:
         units = units * _STRETCHES // (units.max() + 1)
     return np.unique(units, return_inverse=True)[1]
 

@@ -52,7 +52,7 @@ class SettingsForm(QWidget):
                 f"Adds other groups' results from the same location and depth, to within {JOIN_METRES} m."
             )
         )
-        self.cell_range = QLineEdit(clearButtonEnabled=True)
+        self.cell_range = QLineEdit()
         self.cell_range.setToolTip(
             tooltip("The table with its header: B3:H120, or B3:H down to the last row.")
         )

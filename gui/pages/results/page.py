@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, QTimer
 
 from engine import summary
 from engine.project.project import Study
@@ -42,6 +42,8 @@ class ResultsPage(Page):
         self.warnings, self._figures = Banner(), row(spacing=8)
         self.gallery = Gallery(session)
         self.glance = ExhibitView(session)
+        self._glance_due = QTimer(self, singleShot=True, interval=20)
+        self._glance_due.timeout.connect(self._draw_glance)
         self.gallery.cards.addWidget(self.glance, 1)
         self.gallery.chosen.connect(self._fill_spare_room)
         self.gallery.contents.itemClicked.connect(self._resume)
@@ -132,11 +134,13 @@ class ResultsPage(Page):
         self.glance.setVisible(bool(spare))
         caption = max(view.caption.heightForWidth(self.width() - 260), 0)
         view.setMaximumHeight(100 + caption + 26 * len(view.table.sheet) if spare else 100_000)
-        if spare and result:
-            shown = Predicted(result, result.model(), self.topics.part.value)
-            self.glance.show_exhibit(
-                shown.series() if result.layout.scheme is Scheme.BLOCKED else shown.parity()
-            )
+        self.glance.show_message("")
+        self._glance_due.start()  # in a turn of its own, since on a long log both together stall the window
+
+    def _draw_glance(self) -> None:
+        if (result := self._shown) and not self.glance.isHidden():
+            shown, along = Predicted(result, result.model(), self.topics.part.value), result.layout.scheme
+            self.glance.show_exhibit(shown.series() if along is Scheme.BLOCKED else shown.parity())
 
     def _pick_model(self, cell: QModelIndex) -> None:
         """A click on a model's row makes it the one that the other topics show."""
