@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,8 +66,10 @@ def open_window(app: QApplication) -> "Window":
     sys.setswitchinterval(0.0002)
     collect_garbage_on_this_thread(window)
     # While the user reads the start page.
-    screens = ["gui.wizard.wizard", *(f"gui.pages.{screen}" for screen in SCREENS)]
-    Runner(window).start(_import_engine, lambda _: _import_in_turn(window, screens))
+    modules = ["gui.wizard.wizard", *(f"gui.pages.{screen}" for screen in SCREENS)]
+    imports = [partial(importlib.import_module, name) for name in modules]
+    chores: list[Callable[[], object]] = [*imports, *(partial(window.build, s) for s in SCREENS), gc.freeze]
+    Runner(window).start(_import_engine, lambda _: _in_turn(window, chores))
     return window
 
 
@@ -90,10 +93,8 @@ def _import_engine(progress: Progress) -> None:
         importlib.import_module(f"engine.{name}")
 
 
-def _import_in_turn(window: "Window", modules: list[str]) -> None:
+def _in_turn(window: "Window", chores: Sequence[Callable[[], object]]) -> None:
     """On the window's thread: PySide can crash on an event while another thread defines a Qt class."""
-    if modules:
-        importlib.import_module(modules[0])
-        QTimer.singleShot(10, window, partial(_import_in_turn, window, modules[1:]))
-    else:
-        gc.freeze()
+    if chores:
+        chores[0]()
+        QTimer.singleShot(15, window, partial(_in_turn, window, chores[1:]))

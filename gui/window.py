@@ -1,4 +1,4 @@
-"""The frame: the rail and the menus. Screens are built when they are first shown."""
+"""The frame: the rail and the menus. A screen is built at idle, or when it is first shown."""
 
 import pkgutil
 from functools import partial
@@ -61,14 +61,17 @@ class Window(QMainWindow):
         """Shows a screen, and returns it."""
         if self.session.project is None:
             name = "start"
-        if name not in self.pages:
-            self.pages[name] = pkgutil.resolve_name(f"gui.pages.{name}:{name.title()}Page")(self.session)
-            self._stack.addWidget(self.pages[name])
+        self.build(name)
         with QSignalBlocker(self.rail):
             self.rail.setCurrentRow(SCREENS.index(name))
         self._stack.setCurrentWidget(self.pages[name])
         self.status.follow(name)
         return self.pages[name]
+
+    def build(self, name: str) -> None:
+        if name not in self.pages:
+            self.pages[name] = pkgutil.resolve_name(f"gui.pages.{name}:{name.title()}Page")(self.session)
+            self._stack.addWidget(self.pages[name])
 
     @property
     def page(self) -> Any:

@@ -150,6 +150,8 @@ def boxes(view: View, column: Column, parts: Sequence[tuple[str, Indices]], viol
         outlying[rows] = spread is not None and statistics.outside(column.values[rows], spread.whiskers)
     extent = Extent.of("", column.values)
     faint = 80 if len(places) <= _SHOWN_SAMPLES and not violin else 0
+    kinds = (np.flatnonzero(outlying), 255), (np.flatnonzero(~outlying), faint)
+    dots = [(rows, alpha, places[rows], column.values[rows], view.positions[rows]) for rows, alpha in kinds]
 
     def draw(canvas: Canvas, row: int, col: int) -> None:
         plot = canvas.plot("", column.label, row, col)
@@ -161,11 +163,11 @@ def boxes(view: View, column: Column, parts: Sequence[tuple[str, Indices]], viol
         _draw_spreads(
             canvas, plot, spreads, [*map(theme.series_colour, range(len(parts)))], column.unit, violin
         )
-        for rows, alpha in ((np.flatnonzero(outlying), 255), (np.flatnonzero(~outlying), faint)):
+        for rows, alpha, x, y, positions in dots:
             if len(rows) and (alpha or canvas.session):
                 name = partial(_name_sample, view, column, rows) if alpha else None
                 colour = faded(canvas.theme.text, alpha)
-                canvas.points(plot, places[rows], column.values[rows], colour, name, view.positions[rows], 4)
+                canvas.points(plot, x, y, colour, name, positions, 4)
 
     return draw
 

@@ -94,13 +94,8 @@ class Points(Overlay):
                 self._placed = view, marks(self._xy)
             _paint(painter, self._placed[1], colour, size, self._hollow)
         if len(self._selected):
-            _paint(
-                painter,
-                marks((self._xy[0][self._selected], self._xy[1][self._selected])),
-                self._selected_colour,
-                size + 3,
-                False,
-            )
+            selected = self._xy[0][self._selected], self._xy[1][self._selected]
+            _paint(painter, marks(selected), self._selected_colour, size + 3, False)
 
 
 def _kept(xy: Places, chosen: Mask) -> Places:

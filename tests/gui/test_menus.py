@@ -104,11 +104,13 @@ class Spy:
 sys.meta_path.insert(0, Spy())
 app = application(headless=True)
 window, timer = open_window(app), QTimer(interval=20)
-timer.timeout.connect(lambda: "gui.pages.report" in sys.modules and os._exit(0))
+sys.excepthook = lambda *_: os._exit(1)
+timer.timeout.connect(lambda: "report" in window.pages and os._exit(0))
 timer.start()
 app.exec()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     on_main = dict(line.split() for line in done.stdout.splitlines())
+    assert done.returncode == 0
     assert {"pyqtgraph", "gui.pages.report"} <= on_main.keys()
     assert set(on_main.values()) == {"True"}
