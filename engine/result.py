@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -153,6 +153,10 @@ class Result:
             selected = select(table, self.recipe)
             if selected.fingerprint != self.fingerprint:
                 return True
+            if self.recipe.withheld and self.table is not None:  # a backtest is judged on those rows
+                whole = replace(self.recipe, withheld=None)
+                if select(table, whole).fingerprint != select(self.table, whole).fingerprint:
+                    return True
             # The column that names the validation set need not be among those selected.
             if self.recipe.validation.held_out:
                 return set_aside(table, selected, self.recipe)[0].fingerprint != self.samples.fingerprint

@@ -117,7 +117,7 @@ def warnings(result: Result) -> list[str]:
     if len(samples) < 30:
         found.append(f"With only {len(samples)} samples, every score and interval here is rough.")
     lowest = min(filter(result.obeys, result.fitted), key=lambda model: model.cv_rmse, default=best)
-    if comparison.clearly_better(result, lowest, best):
+    if lowest is not best and best.key not in comparison.level_with_best(result):
         found.append(f"{lowest.name} does clearly better than {best.name} here, so try it too.")
     if samples.y.min() >= 0 and (below := int((best.predictions[Part.CV] < 0).sum())):
         found.append(
@@ -190,17 +190,21 @@ def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sh
             text = "The standard error of the RMSE: how far it would move on other rows like these."
             fields.append(Field("± SE", errors, lambda value: wording.number(value, 2), text))
     if part is Part.CV:
-        level = comparison.level_with_best(result)
+        level, complete = comparison.level_with_best(result), len(result.models) == len(result.recipe.models)
 
         def standing(model: ModelResult) -> str:
-            first = "recommended" if len(result.models) == len(result.recipe.models) else "best so far"
-            words = [first] if model is best else ["≈ best"] if model.key in level else []
+            leader, title = (best, "recommended") if complete else (models[0], "best so far")
+            words = [title] if model is leader else ["≈ best"] if model.key in level else []
             ignores = model is not result.baseline and not result.obeys(model)
             return ", ".join(words + ["ignores directions"] * ignores)
 
         text = "Models marked ≈ best differ from the lowest error by no more than chance could give."
         fields.append(Field("Standing", [standing(model) for model in models], help=text))
         caption += f" {text}" if len(level) > 1 else ""
+        if complete and best and best.key == "auto" and best is not models[0]:
+            caption += (
+                " Auto is recommended because the lowest of many scores is partly luck, and its own is not."
+            )
     return Sheet(
         f"{PART_NAMES[part]} scores",
         tuple(fields),

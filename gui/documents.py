@@ -68,7 +68,7 @@ class Documents(QObject):
         """Whether the project may be closed or replaced, once the user has had the chance to save it."""
         if self._session.training.busy:
             text = "A study is still training, and would be lost."
-            if ask(self._window, text, "Go on anyway", "Cancel") == "Cancel":
+            if ask(self._window, text, "Go on anyway", "Cancel", default=1) == "Cancel":
                 return False
         if not self._session.unsaved:
             return True

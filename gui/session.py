@@ -66,6 +66,11 @@ class Session(QObject):
         return self.project is not self._saved
 
     @property
+    def can_undo_edit(self) -> bool:
+        """Whether the last change was to the table."""
+        return self.undo.canUndo() and isinstance(self.undo.command(self.undo.index() - 1), _TableEdit)
+
+    @property
     def stale(self) -> bool:
         """Whether the data has changed since the study on show was trained.
 
@@ -175,7 +180,20 @@ class Session(QObject):
         self.training.start(work, done)
         self.page_requested.emit("results")
 
+    def train_again(self, recipe: Recipe) -> None:
+        """The new study takes over the drive of the one on show."""
+        from engine.tunnel.carrying import carried_over
+
+        drive = self.study.drive if self.study else None
+
+        def trained(result: Result) -> None:
+            if drive:
+                self.update_study(result, drive=carried_over(drive, result))
+
+        self.train(recipe, trained)
+
     def close(self) -> None:
+        self.undo.blockSignals(True)  # it would signal once more while it is being destroyed
         self.training.cancel()
         if self._owns_pool:
             self.pool.close()

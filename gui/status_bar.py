@@ -42,7 +42,8 @@ class StatusBar(QStatusBar):
         self.training.setVisible(session.training.busy and self._screen != "results")
         self.selection.setVisible(len(session.selection) > 0 and self._screen not in ("data", "explore"))
         self.selection.setText(f"Clear the selection of {wording.count(len(session.selection), 'row')}")
-        self.studies.setVisible(project is not None and len(project.studies) > 1)
+        live = session.training.busy and self._screen == "results"  # it shows the study in training
+        self.studies.setVisible(project is not None and len(project.studies) > 1 and not live)
         if project is None:
             self.source.clear()
             return

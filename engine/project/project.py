@@ -52,7 +52,8 @@ class Project:
         candidates = (f"{result.samples.target.name} study {n}" for n in range(1, len(names) + 2))
         name = next(name for name in candidates if name not in names)
         if stretch := result.recipe.withheld:
-            name = wording.unused_name(f"Backtest {stretch.text}", names)
+            name = f"Backtest {stretch.text}"
+            name = wording.unused_name(f"{name}, study {len(names) + 1}", names) if name in names else name
         study = Study(name, result)
         return replace(self, studies=(*self.studies, study), current=len(self.studies))
 

@@ -83,7 +83,7 @@ class Calendar:
 
     def date_after(self, days: float) -> date:
         """The date on which that many calendar days run out."""
-        return self.start + timedelta(max(math.ceil(days - _ROUNDING) - 1, 0))
+        return self.start + timedelta(max(whole_days(days) - 1, 0))
 
     def hours_until(self, day: date) -> float:
         """Working hours from the start to the end of `day`."""
@@ -114,6 +114,11 @@ class Calendar:
                 f"{self.learning_days:g} working days of learning from {self.learning_output:.0%} output"
             )
         return f"Boring starts on {written(self.start)}, with {wording.listing(parts)}."
+
+
+def whole_days(days: float) -> int:
+    """A day that is begun counts, so that counts and dates agree."""
+    return math.ceil(days - _ROUNDING)
 
 
 def written(day: date) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
@@ -126,11 +125,6 @@ class Drive:
         """This drive with `scenario` in place of the one on show."""
         before, after = self.scenarios[: self.current], self.scenarios[self.current + 1 :]
         return replace(self, scenarios=(*before, scenario, *after))
-
-    def for_new_study(self, models: Collection[str]) -> Drive:
-        """The same plan for a study that has these models, whose errors are yet to be learnt."""
-        scenarios = tuple(replace(s, model=s.model if s.model in models else None) for s in self.scenarios)
-        return replace(self, scenarios=scenarios, errors={})
 
     def check(self) -> None:
         if not 0 <= self.current < len(self.scenarios) <= MOST_SCENARIOS:

@@ -33,7 +33,9 @@ def choices(forecast: Forecast) -> list[Column]:
     inputs = sorted(forecast.shown.stretches.ground.inputs, key=lambda column: column.role is Role.MACHINE)
     # The model's own copy of a class has its grades in order.
     by_name = {column.name: column for column in (*classes, *inputs) if column.kind is not Kind.DATE}
-    return sorted(by_name.values(), key=lambda column: column.name != setting)
+    return sorted(
+        by_name.values(), key=lambda c: (c.name != setting, not len(c.known) or np.ptp(c.known) == 0)
+    )
 
 
 def geology(forecast: Forecast, name: str = "") -> Geology:

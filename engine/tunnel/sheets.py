@@ -8,7 +8,7 @@ from engine import wording
 from engine.sheet import Field, Sheet
 from engine.tunnel import statements
 from engine.tunnel.alignment import metres
-from engine.tunnel.calendar import written
+from engine.tunnel.calendar import whole_days, written
 from engine.tunnel.drive import Rate
 from engine.tunnel.forecast import Forecast
 from engine.tunnel.schedule import Schedule
@@ -39,7 +39,7 @@ def outcome(forecast: Forecast) -> Sheet:
                 np.concatenate([s.boring_hours for _, s in cases]),
                 help="Σ length ÷ rate.",
             ),
-            Field("Calendar days", np.concatenate([s.days for _, s in cases]), help=_DAYS),
+            Field("Calendar days", np.concatenate([s.days for _, s in cases]), _days, _DAYS),
         ),
         caption,
         emphasised=(1,),
@@ -51,7 +51,7 @@ def scenarios(forecast: Forecast) -> Sheet:
     fields = [
         Field("Scenario", [outlook.scenario.name for outlook in forecast.outlooks]),
         *(Field(n, [s.dates[i] for s in schedules], written, _MEANINGS[i]) for i, n in enumerate(NAMES)),
-        Field("Calendar days", [s.days[1] for s in schedules], help=f"P50. {_DAYS}"),
+        Field("Calendar days", [s.days[1] for s in schedules], _days, f"P50. {_DAYS}"),
         Field(forecast.hours_name, [s.boring_hours[1] for s in schedules], help="P50."),
     ]
     if deadline:
@@ -181,3 +181,7 @@ def by_stretch(forecast: Forecast) -> Sheet:
             Field("Unseen inputs", remarks, help="Those outside what the model has seen."),
         ),
     )
+
+
+def _days(days: float) -> str:
+    return f"{whole_days(days):,}"

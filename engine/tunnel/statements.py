@@ -76,15 +76,16 @@ def against_the_log(forecast: Forecast) -> str:
     if stretches.miss is None:
         return ""
     expected, taken = stretches.compared_hours
-    opening = "At"
+    share, opening = expected / stretches.boring_hours.sum(), "At"
     if forecast.result.recipe.withheld and _trained_share(forecast) <= _LITTLE:
-        opening = f"Backtest, trained on {wording.count(len(forecast.result.samples), 'other row')}: at"
+        kind = "Hindcast with the logged machine settings" if _is_hindcast(forecast) else "Backtest"
+        opening = f"{kind}, trained on {wording.count(len(forecast.result.samples), 'other row')}: at"
     words = (
-        f"{opening} the measured rates it took {wording.number(taken)} hours where {wording.number(expected)} "
-        f"were expected. The forecast was {abs(stretches.miss):.1%} too {'slow' if stretches.miss > 0 else 'quick'}"
+        f"{opening} the measured rates {'it' if share > 0.999 else 'the logged part'} took {wording.number(taken)} "
+        f"hours where {wording.number(expected)} were expected. The forecast was {abs(stretches.miss):.1%} too "
+        f"{'slow' if stretches.miss > 0 else 'quick'}"
     )
     # The band is that of the whole drive, and says little about a part of it.
-    share = expected / stretches.boring_hours.sum()
     low, _, high = forecast.shown.schedule.boring_hours * share
     if share < 1 - _LITTLE or np.isclose(low, high):
         return f"{words}."
@@ -128,14 +129,6 @@ def warnings(forecast: Forecast) -> list[str]:
     outlook, profile = forecast.shown, forecast.profile
     along, stretches = profile.along, outlook.stretches
     found = list(profile.warnings)
-    if along.gaps.any():
-        gaps = wording.count(len(along.runs(along.gaps)[0]), "gap")
-        fate = (
-            "Gaps are left out, so the time does not include boring them."
-            if outlook.scenario.leave_out_gaps
-            else "Gaps are forecast as unknown ground: like any stretch of the log."
-        )
-        found.append(f"The profile has {gaps}, from chainage {along.named(along.gap_ends)}. {fate}")
     if stretches.outside.any():
         found.append(f"{outside(forecast)} The band may be too narrow for it.")
     if (raised := along.shares[stretches.ground.raised].sum()) > 0:
@@ -149,6 +142,14 @@ def warnings(forecast: Forecast) -> list[str]:
             f"The model was trained on {seen:.0%} of this chainage. If it is the same tunnel, this is no "
             "test of the forecast: train without those rows."
         )
+    if along.gaps.any():
+        gaps = wording.count(len(along.runs(along.gaps)[0]), "gap")
+        fate = (
+            "Gaps are left out, so the time does not include boring them."
+            if outlook.scenario.leave_out_gaps
+            else "Gaps are forecast as unknown ground: like any stretch of the log."
+        )
+        found.append(f"The profile has {gaps}, from chainage {along.named(along.gap_ends)}. {fate}")
     if forecast.rate is Rate.ADVANCE and outlook.scenario.utilisation != Utilisation():
         found.append("The utilisation is not applied, because an advance rate already includes it.")
     if elsewhere := outlook.timetable.elsewhere:
@@ -232,11 +233,17 @@ def _settings(forecast: Forecast) -> str:
     if not parts:
         return "The model has no machine inputs: it assumes the machine is driven as it was in the log."
     caveat = " The forecast holds only if the machine is driven so." if not ground.inferred else ""
-    if not ground.inferred and not ground.held and forecast.shown.stretches.miss is not None:
+    if _is_hindcast(forecast):
         caveat = " The profile is a log, and these were read during boring, so this is a hindcast."
     if ground.held:
         caveat += " The log does not show what changing a setting causes, as operators answer the ground."
     return f"{'; '.join(parts)}.{caveat}"
+
+
+def _is_hindcast(forecast: Forecast) -> bool:
+    stretches, samples = forecast.shown.stretches, forecast.result.samples
+    logged = stretches.miss is not None and not (stretches.ground.inferred or stretches.ground.held)
+    return logged and len(samples.ground) < len(samples.inputs)
 
 
 def _utilisation(forecast: Forecast) -> str:

@@ -124,7 +124,8 @@ def lay_out(
     bounds = np.array([(share.low, share.likely, share.high) for share in shares]).T
     work = Work(along.edges, known, unknown, np.abs(mix) / np.abs(mix).sum(axis=1, keepdims=True), bounds)
 
-    spread = P90_DEVIATIONS * np.hypot(np.log(ground.paces).std(axis=1), errors.scatter)
+    model_error = np.hypot(errors.scatter, errors.shared)
+    spread = P90_DEVIATIONS * np.hypot(np.log(ground.paces).std(axis=1), model_error)
     band = np.exp(np.outer([-1, 0, 1], along.spread(spread)))
     rates = _mean_rate(profile, ground.rates) * band
     novelty, inputs = Novelty(samples), ground.inputs[: len(samples.inputs)]

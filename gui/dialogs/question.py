@@ -11,11 +11,11 @@ def message_box(parent: QWidget, text: str) -> QMessageBox:
     return box
 
 
-def ask(parent: QWidget, text: str, *answers: str) -> str:
-    """The answer chosen. The first is the default, and Escape gives the last."""
+def ask(parent: QWidget, text: str, *answers: str, default: int = 0) -> str:
+    """The answer chosen. Escape gives the last."""
     box, roles = message_box(parent, text), QMessageBox.ButtonRole
     buttons = [box.addButton(answer, roles.AcceptRole) for answer in answers]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[default])
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()

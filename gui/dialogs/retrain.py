@@ -31,7 +31,7 @@ def add_log_and_retrain(session: Session, parent: QWidget) -> "OldModelDialog | 
         session.announced.emit("The log holds no new rows, so nothing was retrained.")
         return None
     session.edit_table(table, "add a log")
-    session.train(replace(study.result.recipe, withheld=None))
+    session.train_again(replace(study.result.recipe, withheld=None))
     dialog = OldModelDialog(session, study.result, table.take(np.arange(len(table)) >= len(before)), parent)
     dialog.open()
     return dialog

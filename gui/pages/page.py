@@ -98,4 +98,4 @@ class Page(QWidget):
             self.session.announced.emit(f"The table no longer has {wording.listing(gone, 3)}. Choose again.")
             self.session.page_requested.emit("models")
         else:
-            self.session.train(recipe)
+            self.session.train_again(recipe)

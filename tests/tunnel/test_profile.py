@@ -44,7 +44,8 @@ def test_chainage_and_inputs_are_converted(exact, tmp_path):
 def test_a_profile_with_measured_rates_says_how_the_forecast_did(exact):
     ahead = table(From=[0, 600], To=[600, 900], UCS=[100, 100], PR=[1.5, float("nan")])
     assert statements.against_the_log(run(exact, ahead)) == (
-        "At the measured rates it took 400 hours where 300 were expected. The forecast was 25.0% too quick."
+        "At the measured rates the logged part took 400 hours where 300 were expected. "
+        "The forecast was 25.0% too quick."
     )
 
 

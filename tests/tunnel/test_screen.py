@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QInputDialog
 
 from engine import examples, study
+from engine.data import edits
 from engine.data.table import Column, Role
 from engine.defaults import default_recipe
 from engine.project.file import load, save
@@ -250,3 +251,27 @@ def test_a_closed_projects_forecast_stops(opened, qtbot, exact):
     assert page.forecaster.busy
     page.session.open(None)
     assert not page.forecaster.busy
+
+
+def test_a_backtest_goes_stale_with_its_own_rows_and_is_trained_again_with_its_drive(opened, qtbot, pool):
+    log = exact_log("Advance rate")
+    numbers = Column("Ring", 1.0 + np.arange(48), role=Role.CHAINAGE, quantity="ring")
+    log = replace(log, columns=(numbers, *log.columns[1:]))
+    recipe = Recipe("Advance rate", ("UCS",), (ModelChoice("linear"),), Validation(chainage="Ring", folds=2))
+    page = opened(log, study.run(log, recipe, pool=pool))
+    session, rates = page.session, log.column("Advance rate").values
+    page.take_own_rows()
+    dialog(page).ring_length.setText("1.5")
+    dialog(page).accept()
+    assert settled(qtbot, page).shown.stretches.compared_hours[1] == pytest.approx(sum(1.5 / rates[24:]))
+    assert not session.stale and not page.window().go("data").undo.isEnabled()
+
+    session.edit_table(edits.set_cell(log, "Advance rate", 47, "0.5"), "correct a cell")
+    assert session.stale and page.window().page.undo.isEnabled()
+    session.train_again(session.study.result.recipe)
+    qtbot.waitUntil(lambda: len(session.project.studies) == 3, timeout=60_000)
+    page.window().go("tunnel")
+    assert settled(qtbot, page).shown.stretches.compared_hours[1] == pytest.approx(
+        sum(1.5 / rates[24:47]) + 3
+    )
+    assert session.study.name == "Backtest Ring 25 to 48, study 3" and not session.stale

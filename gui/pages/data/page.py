@@ -45,8 +45,8 @@ class DataPage(Page):
         session.opened.connect(self._forget)
 
         self.undo = button("Undo", session.undo.undo, tip="Take back the last change (Ctrl+Z).")
-        self.undo.setEnabled(session.undo.canUndo())
-        session.undo.canUndoChanged.connect(self.undo.setEnabled)
+        session.undo.indexChanged.connect(self._offer_undo)
+        self._offer_undo()
         self.combine = button(
             "Combine…", self._combine, tip="Append another log, or join geology or lab results."
         )
@@ -122,6 +122,9 @@ class DataPage(Page):
         self._show_notes(table)
         self.findings.setEnabled(False)
         self.screener.start(lambda progress: screening.findings(table), partial(self._show_findings, table))
+
+    def _offer_undo(self) -> None:
+        self.undo.setEnabled(self.session.can_undo_edit)
 
     def _forget(self) -> None:
         self._table = None
@@ -234,7 +237,8 @@ class DataPage(Page):
             assert dialog.table is not None
             self.session.edit_table(dialog.table, description)
             self.tabs.setCurrentWidget(self.changes)
-            self.grid.reveal(dialog.table.columns[-1].name)
+            added = dialog.table.columns[len(dialog.before.columns) :]
+            self.grid.reveal(next((c.name for c in (*filter(lambda c: c.is_input, added), *added)), ""))
 
         dialog.accepted.connect(keep)
         dialog.finished.connect(dialog.deleteLater)

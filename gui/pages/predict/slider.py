@@ -32,10 +32,13 @@ class RangeSlider(QSlider):
         self.setPageStep(max(1, self.maximum() // 10))
         self.setFixedHeight(2 * _RADIUS + 4)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._blank = False
         self.valueChanged.connect(self._tell)
 
     def show_value(self, value: float) -> None:
-        if not math.isnan(value):
+        self._blank = math.isnan(value)
+        self.update()
+        if not self._blank:
             with QSignalBlocker(self):
                 self.setValue(round(np.clip((value - self._start) / self._step, 0, self.maximum())))
 
@@ -53,7 +56,8 @@ class RangeSlider(QSlider):
                 painter.drawLine(QPointF(start, y), QPointF(end, y))
             painter.setPen(QPen(accent, 2))
             painter.setBrush(accent if self.hasFocus() else QColor(colours.surface))
-            painter.drawEllipse(QPointF(self._x(self.value()), y), _RADIUS - 1, _RADIUS - 1)
+            if not self._blank:
+                painter.drawEllipse(QPointF(self._x(self.value()), y), _RADIUS - 1, _RADIUS - 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

@@ -101,7 +101,9 @@ def machine(parent: QWidget, drive: Drive, samples: Samples, keep: Keep) -> QDia
         "A setting is held for the whole drive. Left blank, it comes from the profile, or else is set as the "
         "operators set it in such ground."
     )
-    return GridDialog(parent, "Machine settings", hint, ("Input", "Setting"), cells, apply)
+    dialog = GridDialog(parent, "Machine settings", hint, ("Input", "Setting"), cells, apply)
+    dialog.view.setCurrentIndex(dialog.rows.index(0, 1))
+    return dialog
 
 
 def stretches(

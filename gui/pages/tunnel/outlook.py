@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from engine import wording
 from engine.sheet import Sheet
 from engine.tunnel import geology, sheets, statements
-from engine.tunnel.calendar import written
+from engine.tunnel.calendar import whole_days, written
 from engine.tunnel.forecast import Forecast
 from gui.exhibits import forecast as exhibits
 from gui.session import Session
@@ -46,7 +46,7 @@ class OutlookView(QWidget):
             self._dates[index].setText(f"{name}  {written(schedule.dates[index])}")
             # P10 and P90 of the hours are other runs than those of the days.
             boring = f" · {wording.number(schedule.boring_hours[1])} {hours}" if name == "P50" else ""
-            self._details[index].setText(f"{wording.number(schedule.days[index])} calendar days{boring}")
+            self._details[index].setText(f"{whole_days(schedule.days[index]):,} calendar days{boring}")
         self.verdict.say(statements.against_the_log(found))
         self.warnings.say(_shortened(statements.warnings(found)))
         self._strip.offer((column.name, column.name) for column in geology.choices(found))

@@ -12,6 +12,7 @@ from engine.data.table import Table
 from engine.errors import UserError
 from engine.result import Result
 from engine.tunnel import rates, rings
+from engine.tunnel.carrying import carried_over
 from engine.tunnel.drive import Drive, Scenario, Utilisation
 from engine.tunnel.ranges import Range
 from gui.jobs import Runner
@@ -125,7 +126,7 @@ class TunnelPage(Page):
         study = self.session.study_of(result)
         drive = study.drive if study else None
         fresh = Drive(table, scenarios=(Scenario(rpm=rates.usual_rpm(self.session.project.table)),))
-        drive = drive or (like.for_new_study([model.key for model in result.fitted]) if like else fresh)
+        drive = drive or (carried_over(like, result) if like else fresh)
         self._edit(result, replace(drive, profile=table), "set the profile")
 
     def edit_list(self, name: str) -> None:
@@ -172,7 +173,7 @@ class TunnelPage(Page):
 
     def _reuse(self) -> None:
         if drive := self._earlier():
-            self.set_profile(self.result, drive.profile, like=drive)
+            self._edit(self.result, carried_over(drive, self.result), "set the profile")
 
     def _open(self, make: Callable[[], QDialog]) -> None:
         try:
