@@ -68,7 +68,8 @@ def open_window(app: QApplication) -> "Window":
     # While the user reads the start page.
     modules = ["gui.wizard.wizard", *(f"gui.pages.{screen}" for screen in SCREENS)]
     imports = [partial(importlib.import_module, name) for name in modules]
-    chores: list[Callable[[], object]] = [*imports, *(partial(window.build, s) for s in SCREENS), gc.freeze]
+    builds = [partial(window.build, screen) for screen in SCREENS]
+    chores: list[Callable[[], object]] = [*imports, *builds, gc.freeze, window.session.warm]
     Runner(window).start(_import_engine, lambda _: _in_turn(window, chores))
     return window
 

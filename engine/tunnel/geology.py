@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import wording
-from engine.arrays import Indices, Vector
+from engine.arrays import Indices, Vector, spread_rows
 from engine.data.table import Column, Kind, Role
 from engine.tunnel.forecast import Forecast
 
@@ -33,9 +33,8 @@ def choices(forecast: Forecast) -> list[Column]:
     inputs = sorted(forecast.shown.stretches.ground.inputs, key=lambda column: column.role is Role.MACHINE)
     # The model's own copy of a class has its grades in order.
     by_name = {column.name: column for column in (*classes, *inputs) if column.kind is not Kind.DATE}
-    return sorted(
-        by_name.values(), key=lambda c: (c.name != setting, not len(c.known) or np.ptp(c.known) == 0)
-    )
+    some = spread_rows(len(profile.table), 500)
+    return sorted(by_name.values(), key=lambda c: (c.name != setting, len(np.unique(c.values[some])) < 2))
 
 
 def geology(forecast: Forecast, name: str = "") -> Geology:

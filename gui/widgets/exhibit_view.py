@@ -19,7 +19,7 @@ from gui.widgets.basics import STRETCH, Banner, button, column, holder, label, r
 from gui.widgets.clipboard import copy_sheet
 from gui.widgets.sheet_view import SheetView
 
-_SLOW_SECONDS = 0.03  # to lay a figure out
+_SLOW_SECONDS = 0.025  # to clear the last figure and lay out the next
 
 
 class ExhibitView(QFrame):
@@ -59,11 +59,11 @@ class ExhibitView(QFrame):
         self._stack.setCurrentWidget(self._notice)
 
     def show_exhibit(self, exhibit: Exhibit) -> None:
+        started = time.perf_counter()
         self._head(exhibit)
         if isinstance(exhibit, Figure):
             self.canvas.setMinimumHeight(exhibit.least_height)
             self._stack.setCurrentWidget(self._drawing)
-            started = time.perf_counter()
             exhibit.draw(self.canvas)
             if time.perf_counter() - started > _SLOW_SECONDS:
                 self.canvas.paint_later()

@@ -42,12 +42,12 @@ class JobLine(QWidget):
 
 
 class JobBar(QWidget):
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, quiet: int = _QUIET_MILLISECONDS) -> None:
         super().__init__()
         self.error, self._running = Banner("error"), JobLine(runner)
         self.cancel = self._running.cancel
         self._running.hide()
-        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
+        self._delay = QTimer(self, singleShot=True, interval=quiet)
         self._delay.timeout.connect(self._reveal)
         self.setLayout(column(self._running, self.error))
         runner.busy_changed.connect(self._set_busy)

@@ -38,6 +38,7 @@ from gui.widgets.basics import (
     tooltip,
 )
 from gui.widgets.exhibit_view import ExhibitView
+from gui.widgets.job_bar import JobBar
 
 _SIMILAR = 4
 _SETTLE_MILLISECONDS = 120  # the exhibits wait for the slider to rest; the number does not
@@ -88,7 +89,7 @@ class WhatIf(QWidget):
         self.views.currentChanged.connect(self._draw)
         self.figure.controls.addWidget(self.views)
         self.unreal = Banner()
-        answers = column(self.unreal, self.figure, self.similar)
+        answers = column(self.unreal, self.figure, self.similar, JobBar(self._drawing, quiet=600))
         answers.setStretch(1, 1)
         layout = row(side, answers)
         layout.setStretch(1, 1)
