@@ -126,7 +126,7 @@ def warnings(result: Result) -> list[str]:
         )
     if Part.GROUND_CV in best.scores and best.scores[Part.GROUND_CV]["rmse"] < best.cv_rmse:
         found.append("The ground inputs alone do better: untick the machine inputs, and train again.")
-    elif machine := [column.name for column in samples.inputs if column.role is Role.MACHINE]:
+    if machine := [column.name for column in samples.inputs if column.role is Role.MACHINE]:
         found.append(
             f"Machine inputs ({wording.listing(machine, 4)}) are known only after boring, so a prediction for "
             "the ground ahead must assume them."

@@ -71,5 +71,6 @@ def test_it_warns_of_negative_predictions_and_of_machine_inputs_that_do_harm(poo
     table = Table.of(Column("Stress", stress), *readings, Column("y", stress**3, role=Role.TARGET))
     said = " ".join(summary.warnings(fitted(pool, table)))
     assert "predicts below zero" in said and "ground inputs alone do better" in said
+    assert "known only after boring" in said
     useful = table.with_column(replace(readings[0], values=stress**3 + random.normal(0, 0.01, 40)))
     assert "ground inputs alone" not in " ".join(summary.warnings(fitted(pool, useful)))
