@@ -98,6 +98,11 @@ class Result:
         return tuple(model for model in self.models if model.error is None)
 
     @property
+    def complete(self) -> bool:
+        """Whether every model of the recipe has finished or failed."""
+        return len(self.models) == len(self.recipe.models)
+
+    @property
     def recommended(self) -> ModelResult | None:
         """`auto` where it ran: its score is nested, while the best of many scores is a little lucky.
 

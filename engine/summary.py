@@ -190,10 +190,10 @@ def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sh
             text = "The standard error of the RMSE: how far it would move on other rows like these."
             fields.append(Field("± SE", errors, lambda value: wording.number(value, 2), text))
     if part is Part.CV:
-        level, complete = comparison.level_with_best(result), len(result.models) == len(result.recipe.models)
+        level = comparison.level_with_best(result)
 
         def standing(model: ModelResult) -> str:
-            leader, title = (best, "recommended") if complete else (models[0], "best so far")
+            leader, title = (best, "recommended") if result.complete else (models[0], "best so far")
             words = [title] if model is leader else ["≈ best"] if model.key in level else []
             ignores = model is not result.baseline and not result.obeys(model)
             return ", ".join(words + ["ignores directions"] * ignores)
@@ -201,7 +201,7 @@ def score_sheet(result: Result, part: Part, metrics: tuple[str, ...] = ()) -> Sh
         text = "Models marked ≈ best differ from the lowest error by no more than chance could give."
         fields.append(Field("Standing", [standing(model) for model in models], help=text))
         caption += f" {text}" if len(level) > 1 else ""
-        if complete and best and best.key == "auto" and best is not models[0]:
+        if result.complete and best and best.key == "auto" and best is not models[0]:
             caption += (
                 " Auto is recommended because the lowest of many scores is partly luck, and its own is not."
             )

@@ -104,7 +104,7 @@ class ResultsPage(Page):
             self._offer()
 
     def _summarise(self, result: Result | None) -> None:
-        complete = result is not None and len(result.models) == len(result.recipe.models)
+        complete = result is not None and result.complete
         clear(self._figures)
         self.heading.setText(summary.headline(result) if result and complete else "Training…")
         warnings = (
